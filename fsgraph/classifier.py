@@ -5,7 +5,7 @@
 # %% auto #0
 __all__ = ['GraphClassifier']
 
-# %% ../nbs/08_front/01_classifier.ipynb #26a129ea
+# %% ../nbs/08_front/01_classifier.ipynb #d610db44
 import warnings
 from collections.abc import Iterator, Mapping, Sequence
 from dataclasses import asdict
@@ -21,8 +21,8 @@ from sklearn.utils.multiclass import check_classification_targets, unique_labels
 from sklearn.utils.validation import check_is_fitted, validate_data
 from torch import Tensor
 
-from .analysis.result import Estimate
 from .basics.errors import InputError, require_choice
+from .basics.intervals import Estimate
 from .basics.storage import load_tensors, save_tensors
 from .graphs.kernels import Kernels, ancestor_matrix, make_kernels
 from .graphs.label_graph import LabelGraph, as_graph, graph_from_json, graph_to_json
@@ -31,7 +31,7 @@ from .learners.pooled import Calibration, Tally, calibrate, logits, unlabelled_t
 from .learners.process import Mix, choose_mix
 from .learners.whitening import Whitening, fit_whitening
 
-# %% ../nbs/08_front/01_classifier.ipynb #6adb0a00
+# %% ../nbs/08_front/01_classifier.ipynb #a91b083a
 def _array(x: Any) -> Any:
     return (
         x.detach().cpu().to(torch.float32 if x.is_floating_point() else x.dtype).numpy()
@@ -46,6 +46,9 @@ class GraphClassifier(ClassifierMixin, BaseEstimator):
     `graph` is a LabelGraph, `"wordnet"` or a taxonomy's path. `classes` names classes to predict though they have no example.
     `mapping` and `keep_unknown` are as in `LabelGraph.select`. `label_text` gives each label a vector, as one more kernel.
     """
+
+    _mix: Mix
+    _tally: Tally
 
     def __init__(
         self,

@@ -17,7 +17,7 @@ from typing import Any
 
 from .basics.errors import InputError
 
-# %% ../nbs/08_front/06_cli.ipynb #9ed21474
+# %% ../nbs/08_front/06_cli.ipynb #cd31123e
 _SOURCE = "a folder of class folders, a CSV of label with path or text, or a feature set"
 _SHARED: dict[str, dict[str, Any]] = {
     "--graph": dict(metavar="wordnet|FILE", help="the label graph"),
@@ -146,7 +146,7 @@ def make_parser() -> argparse.ArgumentParser:
     add(
         "recipe",
         metavar="RECIPE",
-        help="baseline++, baseline++-refine, s2m2, sgm, protonet, leo, kgtn, siamese, matching, gnn, gnn-omniglot or label-gnn",
+        help="baseline++, s2m2, sgm, protonet, leo, kgtn, siamese, matching, gnn, gnn-omniglot or label-gnn",
     )
     add("data", type=Path, metavar="DATA", help="a benchmark's folder, or a feature set")
     add("-o", "--out", type=Path, required=True, metavar="RUN_DIR")

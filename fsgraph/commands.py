@@ -107,11 +107,13 @@ def evaluate(args: Namespace) -> None:
 
         report_evaluation(result, args.report)
 
-# %% ../nbs/08_front/05_commands.ipynb #246cd821
+# %% ../nbs/08_front/05_commands.ipynb #a607e636
 def graph(args: Namespace) -> None:
     """`fsgraph graph`"""
     from fsgraph.graphs.drawing import describe, draw
 
+    if args.plot and args.plot.suffix.lower() not in (".png", ".svg", ".pdf"):
+        raise InputError(f"The plot must end in .png, .svg or .pdf, not {args.plot.name}.")
     found = _graph(args, args.file)
     if args.classes:
         from fsgraph.workflow import open_source
@@ -128,7 +130,7 @@ def graph(args: Namespace) -> None:
             )
     if args.plot:
         with atomic(args.plot) as draft:
-            draw(found).savefig(draft, dpi=120, format=args.plot.suffix[1:] or "png")
+            draw(found).savefig(draft, dpi=120)
 
 
 def embed(args: Namespace) -> None:
@@ -180,7 +182,7 @@ def fit(args: Namespace) -> None:
     )
     print(verdict(model))
 
-# %% ../nbs/08_front/05_commands.ipynb #f4227352
+# %% ../nbs/08_front/05_commands.ipynb #e2533744
 def _flat(answer: dict[str, Any]) -> dict[str, Any]:
     cells = {
         f"{key}_{k}": value for k, guess in enumerate(answer["predictions"], 1) for key, value in guess.items()
@@ -238,8 +240,8 @@ def score(args: Namespace) -> None:
     """`fsgraph score`"""
     import pandas as pd
 
-    from fsgraph.analysis.result import Estimate
     from fsgraph.analysis.score import summarise
+    from fsgraph.basics.intervals import Estimate
     from fsgraph.classifier import GraphClassifier
     from fsgraph.workflow import Predictor, held_out_rows, open_source
 

@@ -17,8 +17,6 @@ from typing import Any
 
 import numpy as np
 import torch
-from .data.sources import Source
-from .encoders.pretrained import DEFAULT_ENCODERS, Network, load_pretrained
 from PIL.Image import Image
 from torch import Tensor
 from tqdm import tqdm
@@ -28,7 +26,9 @@ from .basics.runtime import choose_device
 from .basics.storage import atomic
 from .data.features import FeatureSet
 from .data.images import files_under, fingerprint, open_image, square
+from .data.sources import Source
 from .encoders.backbones import embed_pixels
+from .encoders.pretrained import DEFAULT_ENCODERS, Network, load_pretrained
 
 # %% ../nbs/08_front/02_embedding.ipynb #70300534
 @dataclass(frozen=True)

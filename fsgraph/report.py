@@ -6,7 +6,7 @@
 __all__ = ['severity', 'display_names', 'gain_by_hardness', 'mistakes_by_severity', 'write_report', 'query_rows',
            'report_evaluation']
 
-# %% ../nbs/08_front/03_report.ipynb #b4ddfe6c
+# %% ../nbs/08_front/03_report.ipynb #75efae23
 import base64
 import io
 from collections.abc import Mapping
@@ -18,7 +18,8 @@ import numpy as np
 import pandas as pd
 from matplotlib.figure import Figure
 
-from .analysis.result import ARMS, Result, estimate
+from .analysis.result import ARMS, Result
+from .basics.intervals import estimate
 from .basics.storage import write_text
 from .graphs.drawing import draw
 from .graphs.kernels import ancestor_matrix

@@ -5,7 +5,7 @@
 # %% auto #0
 __all__ = ['PERMUTATIONS', 'arms_of', 'chunks', 'prepared', 'answer', 'evaluate']
 
-# %% ../../nbs/06_analysis/03_evaluate.ipynb #24b3fa41
+# %% ../../nbs/06_analysis/03_evaluate.ipynb #1c4ef199
 from collections.abc import Iterator, Mapping
 from copy import deepcopy
 from dataclasses import replace
@@ -23,7 +23,7 @@ from .result import Answers, Result
 from ..basics.errors import InputError, require_choice, require_count
 from ..basics.runtime import choose_device, seeded
 from ..data.episodes import Plan, Sampler
-from ..data.features import FeatureSet, part, with_split
+from ..data.features import FeatureSet, in_part, part, with_split
 from ..graphs.label_graph import LabelGraph, as_graph, shuffled
 from ..learners.contract import Learner
 from ..learners.registry import make_learner
@@ -77,7 +77,7 @@ def answer(learner: Learner, inputs: Tensor, plan: Plan, span: range, top_k: int
             )
         yield Answers.of(scores.float(), truth, top_k)
 
-# %% ../../nbs/06_analysis/03_evaluate.ipynb #c09d9988
+# %% ../../nbs/06_analysis/03_evaluate.ipynb #40fd1175
 def _classes_for(
     features: FeatureSet, split: str, way: int | str, needed: int, seed: int
 ) -> tuple[FeatureSet, Sampler, int]:
@@ -86,7 +86,7 @@ def _classes_for(
         require_count(2, way=way)
     if features.split is None:
         features = with_split(features, way=2 if way == "all" else int(way), needed=needed, seed=seed)
-    if not (among := features.split == split).any():
+    if not (among := in_part(features, split)).any():
         raise InputError(
             f"The feature set has no {split} classes. Mark some in its split array, or leave that array out."
         )

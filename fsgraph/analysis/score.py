@@ -5,13 +5,13 @@
 # %% auto #0
 __all__ = ['calibration_error', 'coverage', 'summarise']
 
-# %% ../../nbs/06_analysis/05_score.ipynb #cc3ee043
+# %% ../../nbs/06_analysis/05_score.ipynb #e75a00a0
 from typing import Any
 
 import numpy as np
 import pandas as pd
 
-from .result import estimate
+from ..basics.intervals import estimate
 
 # %% ../../nbs/06_analysis/05_score.ipynb #27f5e7f7
 def calibration_error(confidence: np.ndarray, right: np.ndarray) -> float:

@@ -11,6 +11,7 @@ from contextlib import contextmanager
 
 import numpy as np
 import torch
+
 from .errors import InputError
 
 # %% ../../nbs/09_basics/03_runtime.ipynb #99177a68

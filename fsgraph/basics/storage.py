@@ -15,8 +15,9 @@ from typing import Any
 
 import safetensors
 import safetensors.torch
-from .errors import InputError
 from torch import Tensor
+
+from .errors import InputError
 
 # %% ../../nbs/09_basics/02_storage.ipynb #2ca5dd0a
 @contextmanager

@@ -16,6 +16,7 @@ from pathlib import Path
 import numpy as np
 import pandas as pd
 import torch
+
 from ..basics.errors import InputError, listed, require_choice
 from ..basics.tables import read_table
 from .features import SPLITS

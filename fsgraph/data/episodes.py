@@ -12,8 +12,9 @@ from typing import Self
 
 import numpy as np
 import torch
-from ..basics.errors import InputError, listed, require_count
 from torch import Tensor
+
+from ..basics.errors import InputError, listed, require_count
 
 # %% ../../nbs/02_data/02_episodes.ipynb #e07186b2
 @dataclass(frozen=True, eq=False)

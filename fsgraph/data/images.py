@@ -15,11 +15,12 @@ from pathlib import Path
 
 import numpy as np
 import torch
-from ..basics.errors import InputError
-from ..basics.storage import atomic
 from PIL import Image, ImageOps
 from torch import Tensor
 from tqdm import tqdm
+
+from ..basics.errors import InputError
+from ..basics.storage import atomic
 
 # %% ../../nbs/02_data/04_images.ipynb #bd55c2ad
 def open_image(path: str | Path) -> Image.Image:

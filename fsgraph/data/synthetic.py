@@ -22,7 +22,7 @@ from .images import ImageSet
 from ..graphs.label_graph import LabelGraph
 from ..graphs.loss import GraphLoss
 
-# %% ../../nbs/02_data/03_synthetic.ipynb #e7376b53
+# %% ../../nbs/02_data/03_synthetic.ipynb #07f14b4d
 @dataclass(frozen=True)
 class Synthetic:
     """Examples, and the tree that they came from."""
@@ -39,12 +39,13 @@ def _embedded_tree(height: int, dim: int, seed: int) -> tuple[LabelGraph, list[s
     with seeded(seed), torch.enable_grad():
         theta = (0.01 * torch.randn(len(leaves), dim)).requires_grad_()
         loss.others.data *= 0.01  # from a small start the tree unfolds top first, and does not tangle
-        optimizer = torch.optim.SGD([theta, loss.others], 0.3 * len(graph.nodes), momentum=0.9)
+        optimizer = torch.optim.SGD([theta, loss.others], 0.05 * len(graph.nodes), momentum=0.9)
         for _ in range(400):
             optimizer.zero_grad()
             loss(theta).backward()
             optimizer.step()
-    return graph, leaves, theta.detach() / theta.detach().square().sum(1).mean().sqrt()
+        centres = theta.detach() / theta.detach().square().sum(1).mean().sqrt()
+        return graph, leaves, centres + 0.3 * torch.randn_like(centres) / dim**0.5
 
 
 def synthetic_tree(

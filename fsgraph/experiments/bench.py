@@ -5,7 +5,7 @@
 # %% auto #0
 __all__ = ['Row', 'T', 'hardware', 'versions', 'dump', 'Bench', 'validation_accuracy', 'tune', 'arms']
 
-# %% ../../nbs/07_experiments/01_bench.ipynb #42e690c7
+# %% ../../nbs/07_experiments/01_bench.ipynb #7fbdc222
 import hashlib
 import json
 import logging
@@ -20,13 +20,14 @@ import pandas as pd
 import torch
 
 from ..analysis.evaluate import answer, prepared
-from ..analysis.result import Answers, Estimate, Result
+from ..analysis.result import Answers, Result
 from ..basics.errors import InputError, require_choice
-from ..basics.runtime import choose_device
+from ..basics.intervals import Estimate
+from ..basics.runtime import choose_device, mixed_precision
 from ..basics.storage import write_text
 from ..data.benchmarks import read_benchmark
 from ..data.episodes import Sampler
-from ..data.features import FeatureSet, part
+from ..data.features import FeatureSet, in_part, part
 from ..data.images import ImageSet
 from ..data.synthetic import toy_images
 from ..graphs.label_graph import LabelGraph
@@ -34,7 +35,7 @@ from ..learners.contract import Learner
 from ..training.recipes import SCALES, Recipe, get_recipe
 from ..training.train import embed_images, load_trained, train
 
-# %% ../../nbs/07_experiments/01_bench.ipynb #7c38da37
+# %% ../../nbs/07_experiments/01_bench.ipynb #76de758a
 Row = dict[str, Any]
 T = TypeVar("T")
 
@@ -48,7 +49,14 @@ def hardware(device: torch.device) -> Row:
         else []
     )
     gpu = torch.cuda.get_device_name(device) if device.type == "cuda" else None
-    return {"cpu": next(iter(models), platform.processor()), "threads": torch.get_num_threads(), "gpu": gpu}
+    with mixed_precision(device):
+        bf16 = torch.is_autocast_enabled(device.type)
+    return {
+        "cpu": next(iter(models), platform.processor()),
+        "threads": torch.get_num_threads(),
+        "gpu": gpu,
+        "bf16": bf16,
+    }
 
 
 def versions() -> Row:
@@ -68,7 +76,7 @@ def dump(value: object) -> str:
         + "\n"
     )
 
-# %% ../../nbs/07_experiments/01_bench.ipynb #a89c9886
+# %% ../../nbs/07_experiments/01_bench.ipynb #77c6bb05
 @dataclass(kw_only=True)
 class Bench:
     """Where an experiment finds its data and keeps its work. At `smoke` scale the data are toy images."""
@@ -126,19 +134,10 @@ class Bench:
         return train(recipe, source, self.home / run, seed=self.seed, resume=True, device=self.device, **options)
 
     def backbone(self, benchmark: str, name: str) -> Path:
-        """A backbone trained on base classes. Below `paper` scale, Baseline++ is refined, and S2M2_R and ProtoNet start from that."""
-        chain = (
-            [name]
-            if self.scale == "paper" or name == "sgm"
-            else ["baseline++", "baseline++-refine", *[name] * (name != "baseline++")]
-        )
-        checkpoint = None
-        for link in chain:
-            checkpoint = self.train(
-                f"{benchmark}-{link}", get_recipe(link, self.scale), benchmark, start=checkpoint
-            )
-        assert checkpoint is not None
-        return checkpoint
+        """A backbone trained on base classes. Below `paper` scale, S2M2_R and ProtoNet start from Baseline++."""
+        warm = self.scale != "paper" and name in ("s2m2", "protonet")
+        start = self.backbone(benchmark, "baseline++") if warm else None
+        return self.train(f"{benchmark}-{name}", get_recipe(name, self.scale), benchmark, start=start)
 
     def embedded(self, benchmark: str, checkpoint: Path) -> FeatureSet:
         """A benchmark's features under a checkpoint; at `cpu` scale, of at most 200 images per class. `meta` names the backbone."""
@@ -191,7 +190,7 @@ class Bench:
         """Where a result goes."""
         return self.out / f"{name}{'' if self.scale == 'cpu' else '-' + self.scale}{suffix}"
 
-# %% ../../nbs/07_experiments/01_bench.ipynb #9f4b38c5
+# %% ../../nbs/07_experiments/01_bench.ipynb #91b75038
 def validation_accuracy(
     learner: Learner,
     features: FeatureSet,
@@ -203,7 +202,7 @@ def validation_accuracy(
 ) -> float:
     """One arm's 5-way accuracy on validation classes."""
     features = replace(features, features=features.features.to(choose_device(device)))
-    plan = Sampler(features.labels, features.split == "val").draw(
+    plan = Sampler(features.labels, in_part(features, "val")).draw(
         way=5, shot=shot, queries=15, episodes=episodes, seed=0
     )
     answers = answer(prepared(learner, part(features, "base"), graph), features.features, plan, range(episodes))

@@ -11,9 +11,9 @@ from itertools import product
 
 import numpy as np
 import pandas as pd
-from .prior import Dataset, dataset
 
 from .bench import Bench, Row, validation_accuracy
+from .prior import Dataset, dataset
 from ..learners.finetune import FineTune
 
 # %% ../../nbs/07_experiments/07_defaults.ipynb #a58d46a9

@@ -5,18 +5,25 @@
 # %% auto #0
 __all__ = ['from_pixels', 'Frozen', 'gnn']
 
-# %% ../../nbs/07_experiments/05_gnn.ipynb #730c9d70
+# %% ../../nbs/07_experiments/05_gnn.ipynb #83d8fd3b
 from collections.abc import Callable
+from functools import partial
 from typing import Any
 
 from ..analysis.evaluate import evaluate
-from ..analysis.result import Result, estimate
+from ..analysis.result import Result
+from ..basics.intervals import Estimate, estimate
+from ..data.features import FeatureSet
 from .bench import Bench, Row
 from .mini_imagenet import frozen_features, per_arm, trained_learner
 from ..training.recipes import get_recipe
 from ..training.train import load_trained
 
-# %% ../../nbs/07_experiments/05_gnn.ipynb #dad58be3
+# %% ../../nbs/07_experiments/05_gnn.ipynb #3e38279e
+def _accuracy(features: FeatureSet, learner: Any, task: Row) -> Estimate | None:
+    return evaluate(features, learner=learner, **task).baseline
+
+
 def from_pixels(bench: Bench, benchmark: str, name: str, tasks: list[tuple[int, int]]) -> list[Row]:
     """A GNN and its CNN, trained end to end for each (way, shot)."""
     rows, first = [], None
@@ -36,11 +43,7 @@ def from_pixels(bench: Bench, benchmark: str, name: str, tasks: list[tuple[int, 
             load_trained(checkpoint).learner,
         )
         task = bench.task(way=way, shot=shot, queries=bench.pick(2, 10))
-        accuracy = bench.stage(
-            f"{benchmark}-gnn",
-            [features, task],
-            lambda f=features, g=learner, t=task: evaluate(f, learner=g, **t).baseline,
-        )  # type: ignore[misc]
+        accuracy = bench.stage(f"{benchmark}-gnn", [features, task], partial(_accuracy, features, learner, task))
         rows.append({"way": way, "shot": shot, "backbone": recipe.backbone, "accuracy": accuracy})
     return rows
 

@@ -10,16 +10,16 @@ from dataclasses import replace
 from functools import partial
 
 import numpy as np
-from ..analysis.lowshot import Draws, lowshot, lowshot_answers, lowshot_plan
-from .bench import Bench, Row, arms, tune
 
+from ..analysis.lowshot import Draws, lowshot, lowshot_answers, lowshot_plan
 from ..basics.runtime import choose_device
 from ..data.benchmarks import ImageNetFS
 from ..data.features import FeatureSet
+from .bench import Bench, Row, arms, tune
 from ..graphs.label_graph import LabelGraph
 from ..learners.all_classes import AllClasses, without_levels
 
-# %% ../../nbs/07_experiments/04_imagenet_fs.ipynb #fd062fa8
+# %% ../../nbs/07_experiments/04_imagenet_fs.ipynb #52f16de0
 def _data(bench: Bench, split: str) -> tuple[FeatureSet, Draws | int]:
     name = bench.pick("tiny-imagenet", "tiny-imagenet", "imagenet-fs")
     features = bench.embedded(name, bench.backbone(name, "sgm"))
@@ -41,7 +41,7 @@ def measure(bench: Bench, method: str, shot: int, *, levels: int = 0, **settings
     strengths = (
         (0.1, 0.25, 0.5, 0.8) if settings.get("form") == "soft" else [s / shot for s in (2.0, 5.0, 12.0, 30.0)]
     )
-    grids = {
+    grids: dict[str, list[Row]] = {
         "baseline": [{"lr": make().lr * k} for k in (0.03, 0.1, 0.3, 1)],
         "graph": [{"strength": {shot: s}} for s in strengths],
     }

@@ -137,7 +137,11 @@ def variants(bench: Bench, method: str, shot: int) -> Row:
 def _without(row: Row, *keys: str) -> Row:
     return {key: value for key, value in row.items() if key not in keys}
 
-# %% ../../nbs/07_experiments/03_mini_imagenet.ipynb #c704b776
+# %% ../../nbs/07_experiments/03_mini_imagenet.ipynb #c5ce9720
+def _arms_on(features: FeatureSet, task: Row) -> Row:
+    return arms(evaluate(features, **task))
+
+
 def table1(bench: Bench) -> Row:
     """Against other methods."""
     rows = []
@@ -159,10 +163,8 @@ def table1(bench: Bench) -> Row:
         for method, features, options in others:
             task = bench.task(shot=shot, graph="wordnet", **options)
             row = bench.stage(
-                f"table1-{shot}shot",
-                [features, method, task["episodes"]],
-                lambda f=features, t=task: arms(evaluate(f, **t)),
-            )  # type: ignore[misc]
+                f"table1-{shot}shot", [features, method, task["episodes"]], partial(_arms_on, features, task)
+            )
             rows.append(
                 {
                     "method": method,

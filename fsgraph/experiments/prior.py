@@ -5,7 +5,7 @@
 # %% auto #0
 __all__ = ['Dataset', 'dataset', 'episodes_row', 'long_tail', 'prior']
 
-# %% ../../nbs/07_experiments/06_prior.ipynb #a0e5bd12
+# %% ../../nbs/07_experiments/06_prior.ipynb #c27853ec
 import json
 from collections.abc import Callable
 from dataclasses import dataclass, replace
@@ -22,8 +22,8 @@ from sklearn.linear_model import LogisticRegression
 from sklearn.preprocessing import normalize
 
 from ..analysis.evaluate import evaluate
-from ..analysis.result import estimate
 from ..analysis.score import calibration_error
+from ..basics.intervals import estimate
 from ..classifier import GraphClassifier
 from ..data.benchmarks import class_split, read_benchmark
 from ..data.features import FeatureSet
@@ -99,7 +99,7 @@ def episodes_row(bench: Bench, data: Dataset, text: dict[str, Any], way: int | s
         "episodes": task["episodes"],
     }
 
-# %% ../../nbs/07_experiments/06_prior.ipynb #5821242f
+# %% ../../nbs/07_experiments/06_prior.ipynb #01de3f01
 def _baselines(train: FeatureSet, tuning: FeatureSet, test: FeatureSet) -> dict[str, np.ndarray]:
     names, codes = np.unique(train.labels, return_inverse=True)
     centred = [normalize((data.features - train.features.mean(0)).numpy()) for data in (train, tuning, test)]
@@ -184,9 +184,8 @@ def long_tail(bench: Bench, data: Dataset) -> list[Row]:
 def prior(bench: Bench) -> Row:
     """Episodes on three data sets, and the long tail."""
     rows = []
-    for name, ways in bench.pick(
-        {"Mini-ImageNet": [5]}, {"Mini-ImageNet": [5], "Tiny-ImageNet": [5, "all"], "CLINC150": ["all"]}
-    ).items():
+    tasks: dict[str, list[int | str]] = {"Mini-ImageNet": [5], "Tiny-ImageNet": [5, "all"], "CLINC150": ["all"]}
+    for name, ways in list(tasks.items())[: bench.pick(1, 3)]:
         data = dataset(bench, name)
         labels = data.features.classes
         if bench.scale == "smoke":

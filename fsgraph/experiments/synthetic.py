@@ -5,7 +5,7 @@
 # %% auto #0
 __all__ = ['linear', 'tasks', 'gains_by', 'decision_regions', 'loss_curves', 'synthetic']
 
-# %% ../../nbs/07_experiments/02_synthetic.ipynb #d66f5c6f
+# %% ../../nbs/07_experiments/02_synthetic.ipynb #3408b77f
 from itertools import product
 from typing import Any
 
@@ -16,10 +16,11 @@ from matplotlib.figure import Figure
 
 from ..analysis.evaluate import evaluate, prepared
 from ..analysis.hardness import hardness
-from ..analysis.result import ARMS, estimate
+from ..analysis.result import ARMS
+from ..basics.intervals import estimate
 from ..basics.storage import atomic
 from ..data.episodes import Sampler
-from ..data.features import part
+from ..data.features import in_part, part
 from ..data.synthetic import synthetic_tree
 from .bench import Bench, Row, tune
 from ..learners.finetune import FineTune
@@ -73,12 +74,12 @@ def gains_by(table: pd.DataFrame, key: str) -> list[Row]:
         for value, t in table.groupby(key)
     ]
 
-# %% ../../nbs/07_experiments/02_synthetic.ipynb #db248f41
+# %% ../../nbs/07_experiments/02_synthetic.ipynb #e05e3726
 def decision_regions(learners: Any, seed: int) -> Figure:
     """Figure 1."""
     tree = synthetic_tree(height=4, spread=0.2, seed=seed)
     data, graph = tree.features, tree.graph.select(tree.features.classes)
-    plan = Sampler(data.labels, data.split == "novel").draw(way=5, shot=1, queries=50, episodes=20, seed=seed)
+    plan = Sampler(data.labels, in_part(data, "novel")).draw(way=5, shot=1, queries=50, episodes=20, seed=seed)
     index = int(hardness(plan.gather(data.features), plan.query_labels).argmax())
     e, truth = plan.gather(data.features, slice(index, index + 1)), plan.query_labels[index]
     centre = e.query[0].mean(0)

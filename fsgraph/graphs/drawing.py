@@ -8,10 +8,11 @@ __all__ = ['describe', 'draw']
 # %% ../../nbs/01_graphs/10_drawing.ipynb #85ba6b85
 from typing import Any
 
-from .label_graph import LabelGraph
-from .taxonomy import Taxonomy
 from matplotlib.collections import LineCollection
 from matplotlib.figure import Figure
+
+from .label_graph import LabelGraph
+from .taxonomy import Taxonomy
 
 # %% ../../nbs/01_graphs/10_drawing.ipynb #0e66f630
 def describe(graph: LabelGraph) -> dict[str, Any]:

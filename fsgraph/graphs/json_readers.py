@@ -9,9 +9,8 @@ __all__ = ['from_nested', 'from_records', 'read_json']
 import json
 from typing import Any
 
-from .taxonomy import Node, Taxonomy, assemble
-
 from ..basics.errors import InputError, listed
+from .taxonomy import Node, Taxonomy, assemble
 
 # %% ../../nbs/01_graphs/06_json_readers.ipynb #ecd0dbed
 def _text(value: Any) -> str:

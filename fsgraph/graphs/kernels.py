@@ -5,10 +5,11 @@
 # %% auto #0
 __all__ = ['DENSE_LIMIT', 'Factor', 'ancestor_matrix', 'diffusion_factor', 'text_factor', 'Kernels', 'make_kernels']
 
-# %% ../../nbs/01_graphs/07_kernels.ipynb #4a47438a
+# %% ../../nbs/01_graphs/07_kernels.ipynb #dd3e7d12
 from collections.abc import Mapping, Sequence
 from dataclasses import dataclass, field
 from itertools import chain
+from typing import TypeAlias
 
 import numpy as np
 import torch
@@ -55,9 +56,9 @@ def text_factor(text: Mapping[str, ArrayLike], names: Sequence[str]) -> np.ndarr
     centred = vectors - np.mean(vectors, axis=0)
     return centred / np.maximum(np.linalg.norm(centred, axis=1, keepdims=True), 1e-12)
 
-# %% ../../nbs/01_graphs/07_kernels.ipynb #9eef95ec
+# %% ../../nbs/01_graphs/07_kernels.ipynb #87297328
 DENSE_LIMIT = 1500
-Factor = sparse.csr_array | np.ndarray
+Factor: TypeAlias = sparse.csr_array | np.ndarray
 
 
 @dataclass(frozen=True)
@@ -74,7 +75,7 @@ class Kernels:
         kernels = {"identity": np.eye(len(rows))}
         for name, factor in self.factors.items():
             product = factor[rows] @ factor[rows].T
-            kernels[name] = product.toarray() if sparse.issparse(product) else product
+            kernels[name] = product if isinstance(product, np.ndarray) else product.toarray()
             kernels |= {
                 f"{name}^{power}": kernels[name] ** power for power in self.powers if name in ("shared", "rare")
             }

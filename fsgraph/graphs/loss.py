@@ -9,12 +9,12 @@ __all__ = ['SIMILARITIES', 'MAX_EXACT_NODES', 'similarity', 'node_losses', 'cont
 from collections.abc import Sequence
 
 import torch
-from .label_graph import LabelGraph
-from .walks import Edges, Walker, require_bias, transitions
 from torch import Tensor, nn
 from torch.nn import functional as F
 
 from ..basics.errors import InputError, listed, require_choice, require_count
+from .label_graph import LabelGraph
+from .walks import Edges, Walker, require_bias, transitions
 
 # %% ../../nbs/01_graphs/04_loss.ipynb #1231bd1a
 SIMILARITIES = ("cosine", "inner", "distance")
@@ -36,7 +36,7 @@ def node_losses(scores: Tensor, context: Tensor, itself: Tensor) -> Tensor:
     own = itself[..., None].expand(*scores.shape[:-1], 1)
     return -(context * scores.scatter(-1, own, -1e30).log_softmax(-1)).sum(-1)
 
-# %% ../../nbs/01_graphs/04_loss.ipynb #c553aab9
+# %% ../../nbs/01_graphs/04_loss.ipynb #fd4e6e76
 MAX_EXACT_NODES = 5000
 
 
@@ -54,11 +54,9 @@ def context_matrix(edges: Edges, window: int = 5, p: float = 1.0, q: float = 1.0
             torch.stack([then, now]), chance, (m, m), device=device, check_invariants=False
         )
     visits, at = torch.zeros(n, n, device=device), torch.eye(n, device=device)  # [where, started from]
+    on = at[:0]  # [edge, started from]
     for step in range(window):
-        if step == 0 or p == q == 1:
-            on = (at / edges.degree[:, None])[edges.source]  # [edge, started from]
-        else:
-            on = chain @ on
+        on = (at / edges.degree[:, None])[edges.source] if step == 0 or p == q == 1 else chain @ on
         at = torch.zeros_like(at).index_add_(0, edges.target, on)
         visits += at
     return F.normalize(visits.T.contiguous().fill_diagonal_(0), p=1, dim=1)

@@ -11,10 +11,9 @@ from collections.abc import Callable, Mapping, Sequence
 from difflib import get_close_matches
 from pathlib import Path
 
-from .taxonomy import Taxonomy
-
 from ..basics.errors import InputError, listed
 from ..basics.tables import read_table
+from .taxonomy import Taxonomy
 
 # %% ../../nbs/01_graphs/09_matching.ipynb #342a3b60
 def _loosely(text: str) -> str:

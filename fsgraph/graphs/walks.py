@@ -7,10 +7,10 @@ __all__ = ['Edges', 'require_bias', 'transitions', 'Walker']
 
 # %% ../../nbs/01_graphs/03_walks.ipynb #42e8b627
 import torch
-from .taxonomy import Taxonomy
 from torch import Tensor
 
 from ..basics.errors import InputError
+from .taxonomy import Taxonomy
 
 # %% ../../nbs/01_graphs/03_walks.ipynb #8fc0262e
 class Edges:

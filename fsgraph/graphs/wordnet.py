@@ -14,10 +14,9 @@ from functools import cache
 from importlib.resources import files
 from pathlib import Path
 
-from .taxonomy import Node, Taxonomy
-
 from ..basics.errors import InputError
 from ..basics.storage import atomic, write_text
+from .taxonomy import Node, Taxonomy
 
 # %% ../../nbs/01_graphs/02_wordnet.ipynb #11a70f95
 @cache

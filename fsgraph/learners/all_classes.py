@@ -37,7 +37,7 @@ def soft_targets(graph: LabelGraph, names: list[str], dim: int = 32) -> Tensor:
             optimizer.step()
     return similarity(theta, theta, "cosine", 5.0).detach().fill_diagonal_(-torch.inf).softmax(1)
 
-# %% ../../nbs/03_learners/07_all_classes.ipynb #3f063ae4
+# %% ../../nbs/03_learners/07_all_classes.ipynb #c445745a
 @dataclass(kw_only=True)
 class AllClasses:
     """One linear head for the episode's classes and the base classes, by SGD from the class means."""
@@ -85,7 +85,7 @@ class AllClasses:
         elif self.graph is not None:
             rows, regularized = torch.cat([node_rows(self.graph, episode)[0], self.penalty.base_rows])[None], True
             moves = torch.zeros_like(self.penalty.anchors)[None]
-        groups = [
+        groups: list[dict] = [
             {"params": [weights.requires_grad_()], "weight_decay": self.weight_decay},
             {"params": [moves.requires_grad_()]},
         ]

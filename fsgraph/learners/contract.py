@@ -5,10 +5,10 @@
 # %% auto #0
 __all__ = ['Learner', 'class_means', 'node_rows', 'check_learner']
 
-# %% ../../nbs/03_learners/01_contract.ipynb #c9b6cf4f
+# %% ../../nbs/03_learners/01_contract.ipynb #373f5f26
 from copy import deepcopy
 from dataclasses import replace
-from typing import Protocol, runtime_checkable
+from typing import Any, Protocol, runtime_checkable
 
 import numpy as np
 import torch
@@ -48,7 +48,7 @@ def node_rows(graph: LabelGraph, episodes: Episodes) -> Tensor:
     """The graph's row for each class of each episode, `[E, way]`."""
     return torch.tensor(graph.index(episodes.names), device=episodes.classes.device)[episodes.classes]
 
-# %% ../../nbs/03_learners/01_contract.ipynb #49608694
+# %% ../../nbs/03_learners/01_contract.ipynb #aae2b4e6
 def check_learner(
     learner: Learner, base: FeatureSet, graph: LabelGraph | None, episodes: Episodes, tolerance: float = 1e-3
 ) -> None:
@@ -67,7 +67,7 @@ def check_learner(
         if not (torch.equal(untouched.support, episodes.support) and torch.equal(untouched.query, episodes.query)):
             raise AssertionError("A learner must not change its episodes.")
         require("a second call gives the same scores", episodes, scores)
-        per_episode = {k: v for k, v in vars(episodes).items() if isinstance(v, Tensor)}
+        per_episode: dict[str, Any] = {k: v for k, v in vars(episodes).items() if isinstance(v, Tensor)}
         require(
             "episodes do not see each other",
             replace(episodes, **{k: v[1:2] for k, v in per_episode.items()}),

@@ -7,8 +7,6 @@ __all__ = ['KGTN']
 
 # %% ../../nbs/03_learners/14_kgtn.ipynb #5751d9dd
 import torch
-from .trainable import Trainable
-from .variants import distances
 from torch import Tensor, nn
 from torch.nn import functional as F
 
@@ -18,6 +16,8 @@ from ..data.features import FeatureSet
 from ..graphs.label_graph import LabelGraph
 from ..graphs.loss import similarity
 from .contract import class_means, node_rows
+from .trainable import Trainable
+from .variants import distances
 
 # %% ../../nbs/03_learners/14_kgtn.ipynb #40b98518
 class KGTN(Trainable):

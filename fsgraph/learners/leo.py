@@ -44,7 +44,7 @@ def _inner(x: Tensor, weights: Tensor) -> Tensor:
 def _fit(x: Tensor, episodes: Episodes, weights: Tensor, base: tuple[Tensor, Tensor] | None = None) -> Tensor:
     return support_loss(_inner, x, episodes.one_hot() / shot_of(episodes), weights, base).sum() / episodes.way
 
-# %% ../../nbs/03_learners/13_leo.ipynb #50b9f420
+# %% ../../nbs/03_learners/13_leo.ipynb #50b1acc8
 class LEO(Trainable):
     """Latent embedding optimization on frozen features."""
 
@@ -83,9 +83,9 @@ class LEO(Trainable):
         return (mean + log_std.exp() * torch.randn_like(mean) if self.training else mean), kl
 
     def decode(self, codes: Tensor) -> Tensor:
-        """Weights `[..., dim]`. Their noise starts at the size of a Glorot initialisation."""
+        """Weights `[..., dim]`. Their noise starts at the size of a Glorot initialisation, and is capped so that no step diverges."""
         mean, raw = self.decoder(codes).chunk(2, -1)
-        std = (raw.exp() - 1 + (2 / (self.dim + self.way)) ** 0.5).clamp(min=1e-10)
+        std = (raw.clamp(max=0.5).exp() - 1 + (2 / (self.dim + self.way)) ** 0.5).clamp(min=1e-10)
         return mean + std * torch.randn_like(mean) if self.training else mean
 
     def descend(self, loss: Callable[..., Tensor], values: list[Tensor], rate: Tensor, steps: int = 5) -> Tensor:

@@ -9,12 +9,12 @@ __all__ = ['by_class', 'Siamese', 'Matching']
 import math
 
 import torch
-from .trainable import Trainable
 from torch import Tensor, nn
 from torch.nn import functional as F
 
 from ..data.episodes import Episodes
 from ..graphs.loss import similarity
+from .trainable import Trainable
 
 # %% ../../nbs/03_learners/15_pairwise.ipynb #33786bcc
 def by_class(pair_scores: Tensor, episodes: Episodes) -> Tensor:

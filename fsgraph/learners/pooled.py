@@ -6,7 +6,7 @@
 __all__ = ['NOISE_SHARE', 'Dials', 'Tally', 'logits', 'Trial', 'fit_dials', 'hold_out', 'Calibration', 'calibrate',
            'unlabelled_tally']
 
-# %% ../../nbs/03_learners/20_pooled.ipynb #32fabe51
+# %% ../../nbs/03_learners/20_pooled.ipynb #2653e217
 from collections.abc import Sequence
 from dataclasses import dataclass, replace
 
@@ -15,10 +15,10 @@ import torch
 from torch import Tensor
 from torch.nn import functional as F
 
-from ..analysis.result import Estimate, estimate
+from ..basics.intervals import Estimate, estimate
 from ..graphs.kernels import Kernels
 from .prior import ROUNDS, share_out
-from .process import Mix, Process, choose_mix, independent_features
+from .process import Mix, Process, independent_features
 from .whitening import Whitening, fit_whitening
 
 # %% ../../nbs/03_learners/20_pooled.ipynb #d55a3781
@@ -57,14 +57,16 @@ class Tally:
         """μ for every class."""
         return torch.from_numpy(self.process(kernels, mix, variance).posterior(self.readings(variance)[1])).float()
 
-# %% ../../nbs/03_learners/20_pooled.ipynb #bd17a39f
+# %% ../../nbs/03_learners/20_pooled.ipynb #5b83acff
 Dials = Sequence[float] | Tensor  # a, b, g, h
 
 
 def _dialled(dots: Tensor, lengths: Tensor, counts: Tensor, dials: Dials) -> Tensor:
     (a, b, g, h), rarity = dials, 1 / counts.clamp(min=1).to(dots)
     slope = a * (h * rarity).exp()
-    return torch.addcmul(g * rarity - slope * b * lengths / 2, dots, slope)
+    usual = lengths[counts > 0].mean()
+    charge = torch.where(counts > 0, b * lengths, b * usual - 0.7 * (usual - lengths))
+    return torch.addcmul(g * rarity - slope * charge / 2, dots, slope)
 
 
 def logits(z: Tensor, means: Tensor, counts: Tensor, dials: Dials) -> Tensor:
@@ -106,7 +108,7 @@ def fit_dials(trials: list[Trial], temperature: float) -> list[float]:
         optimizer.step(closure)
     return dials().tolist()
 
-# %% ../../nbs/03_learners/20_pooled.ipynb #fe6367b7
+# %% ../../nbs/03_learners/20_pooled.ipynb #84edd670
 def hold_out(
     codes: np.ndarray, most: int, rng: np.random.Generator
 ) -> tuple[np.ndarray, np.ndarray, np.ndarray, np.ndarray]:
@@ -140,7 +142,10 @@ class Calibration:
 def calibrate(x: Tensor, codes: Tensor, whitening: Whitening, models: list[tuple[Kernels, Mix]]) -> Calibration:
     """`models` is the one with the graph and then, if that differs, the one without. `whitening` is from all of `x`."""
     size, rng, trials = models[0][0].size, np.random.default_rng(0), [list[Trial]() for _ in models]
-    budget, stand_ins = min(3000, 20_000_000 // size) if len(codes.unique()) < len(codes) else 0, []
+    budget, stand_ins = (
+        min(3000, 20_000_000 // size) if len(codes.unique()) < len(codes) else 0,
+        list[np.ndarray](),
+    )
     while budget > 0 and len(stand_ins) < 10:
         kept, tested, weight, stand_in = hold_out(codes.numpy(), budget, rng)
         fold = fit_whitening(x[kept], codes[kept].unique(return_inverse=True)[1])

@@ -9,11 +9,9 @@ __all__ = ['LEARNERS', 'TRAINABLE', 'make_learner']
 from collections.abc import Callable
 from functools import partial
 
-from .both_graphs import LabelGNN
-from .prior import Prior
-
 from ..basics.errors import InputError, require_choice
 from .all_classes import AllClasses
+from .both_graphs import LabelGNN
 from .centroid import Centroid
 from .contract import Learner
 from .finetune import FineTune
@@ -21,6 +19,7 @@ from .gnn import GNN
 from .kgtn import KGTN
 from .leo import LEO
 from .pairwise import Matching, Siamese
+from .prior import Prior
 from .protonet import ProtoNet
 from .trainable import Trainable
 from .variants import paper_preset

@@ -18,14 +18,15 @@ from typing import Any
 
 import pandas as pd
 import torch
-from ..basics.errors import InputError, listed
-from ..basics.runtime import choose_device, mixed_precision, seeded
-from ..basics.storage import atomic, load_tensors, save_tensors, write_text
-from .optimizers import Schedule, make_optimizers
 from matplotlib.figure import Figure
 from torch import Tensor, distributed, nn
 from torch.nn.parallel import DistributedDataParallel
 from tqdm import tqdm
+
+from ..basics.errors import InputError, listed
+from ..basics.runtime import choose_device, mixed_precision, seeded
+from ..basics.storage import atomic, load_tensors, save_tensors, write_text
+from .optimizers import Schedule, make_optimizers
 
 # %% ../../nbs/05_training/02_loop.ipynb #77fc6922
 @dataclass(frozen=True)

@@ -12,9 +12,10 @@ from dataclasses import dataclass
 from typing import Any
 
 import torch
+from torch import Tensor, nn
+
 from ..basics.errors import require_choice, require_count
 from ..basics.runtime import mixed_precision
-from torch import Tensor, nn
 
 # %% ../../nbs/05_training/01_optimizers.ipynb #57ffdf36
 @dataclass(frozen=True, kw_only=True)

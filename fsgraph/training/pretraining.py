@@ -23,10 +23,10 @@ from ..encoders.backbones import Backbone, embed_pixels
 from .loop import Objective, Turn
 from .optimizers import Schedule
 
-# %% ../../nbs/05_training/03_pretraining.ipynb #0d5633a4
+# %% ../../nbs/05_training/03_pretraining.ipynb #abb748cd
 def base_rows(data: ImageSet | FeatureSet) -> np.ndarray:
     """Where the training examples of base classes are."""
-    return (data.split == "base") & (data.role != "test")
+    return np.logical_and(data.split == "base", data.role != "test")
 
 
 def validation_rows(data: ImageSet | FeatureSet) -> np.ndarray:
@@ -94,7 +94,7 @@ class BaselinePlusPlus(Objective):
             * ((episodes.query @ episodes.class_means().mT).argmax(-1) == plan.query_labels).float().mean().item()
         )
 
-# %% ../../nbs/05_training/03_pretraining.ipynb #27752715
+# %% ../../nbs/05_training/03_pretraining.ipynb #b9fb9e51
 class S2M2(BaselinePlusPlus):
     """Rotation, and from the share `mixup_from` of the run on, manifold mixup too."""
 
@@ -113,10 +113,8 @@ class S2M2(BaselinePlusPlus):
 
     def mixup_loss(self, images: Tensor, targets: Tensor) -> Tensor:
         """Each image is blended with the one before it in the batch."""
-        share, depth = (
-            torch.distributions.Beta(2.0, 2.0).sample().item(),
-            int(torch.randint(len(self.backbone.stages), ())),
-        )
+        share = torch.rand(3, device="cpu").median().item()  # the median of three uniform numbers is Beta(2, 2)
+        depth = int(torch.randint(len(self.backbone.stages), (), device="cpu"))
         logits = self.logits(self.backbone(images, lambda h: h.roll(1, 0).lerp(h, share), depth))
         return share * F.cross_entropy(logits, targets) + (1 - share) * F.cross_entropy(logits, targets.roll(1))
 

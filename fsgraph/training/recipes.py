@@ -12,7 +12,7 @@ from typing import Any, Self
 from ..basics.errors import require_choice
 from .optimizers import Schedule
 
-# %% ../../nbs/05_training/05_recipes.ipynb #90e2d7c4
+# %% ../../nbs/05_training/05_recipes.ipynb #af9bed89
 SCALES = ("smoke", "cpu", "paper")
 
 
@@ -32,11 +32,11 @@ class Recipe:
     def but(self, **changes: Any) -> Self:
         """A copy with some settings changed. Those of the schedule, episode and options go by their own names."""
         timing = {f.name: changes.pop(f.name) for f in fields(Schedule) if f.name in changes}
-        own = {f.name: changes.pop(f.name) for f in fields(self) if f.name in changes}
+        own: dict[str, Any] = {f.name: changes.pop(f.name) for f in fields(self) if f.name in changes}
         episode = {
             key: changes.pop(key) for key in ("way", "shot", "queries", "unlabelled", "uneven") if key in changes
         }
-        merged = {"episode": self.episode | episode, "options": self.options | changes}
+        merged: dict[str, Any] = {"episode": self.episode | episode, "options": self.options | changes}
         return replace(self, schedule=replace(self.schedule, **timing), **(merged | own))
 
     def to_json(self) -> dict[str, Any]:
@@ -101,7 +101,7 @@ _PAPER = {
     "gnn-omniglot": _PAPER_GNN.but(**_CHARACTERS, steps=100_000, batch=60),
 }
 
-# %% ../../nbs/05_training/05_recipes.ipynb #2c97a18e
+# %% ../../nbs/05_training/05_recipes.ipynb #fa03dd1c
 def _muon(steps: int, batch: int, lr: float, validations: int = 8) -> Schedule:
     return Schedule(steps=steps, batch=batch, optimizer="muon", lr=lr, weight_decay=0.05, validations=validations)
 
@@ -117,18 +117,18 @@ _CPU = {
     "baseline++": Recipe(
         name="baseline++",
         backbone="small-resnet",
-        crops=(48, 48, 48, 64, 64, 64),
+        size=80,
+        crops=(48, 48, 64, 64, 80),
         options={"scale": 8.0},
-        schedule=_muon(4800, 256, 0.05, 16),
-    ),
-    "baseline++-refine": Recipe(
-        name="baseline++", backbone="small-resnet", options={"scale": 8.0}, schedule=_muon(2100, 128, 0.02, 6)
+        schedule=_muon(4200, 256, 0.05, 10),
     ),
     "s2m2": Recipe(
         name="s2m2",
         backbone="small-resnet",
+        size=80,
+        crops=(80,),
         options={"scale": 8.0, "mixup_from": 0.1},
-        schedule=_muon(800, 64, 0.008, 4),
+        schedule=_muon(400, 64, 0.006, 4),
     ),
     "sgm": Recipe(
         name="sgm", backbone="small-resnet", size=64, crops=(40, 48, 56), schedule=_muon(1800, 128, 0.05)
@@ -136,10 +136,11 @@ _CPU = {
     "protonet": Recipe(
         name="protonet",
         backbone="small-resnet",
-        crops=(84,),
+        size=80,
+        crops=(80,),
         episode=_episode(16, 2, 4),
         options={"scale": 0.1},
-        schedule=_muon(300, 1, 0.005, 4),
+        schedule=_muon(200, 1, 0.004, 4),
     ),
     "leo": Recipe(
         name="leo",
@@ -167,7 +168,7 @@ _PAPER |= {
         for name in ("kgtn", "siamese", "matching", "protonet-frozen")
     },
 }
-_PAPER["baseline++-refine"], _CPU["gnn-frozen"] = _PAPER["baseline++"], _CPU["gnn"]
+_CPU["gnn-frozen"] = _CPU["gnn"]
 RECIPES = tuple(_CPU)
 
 

@@ -1,0 +1,71 @@
+PYTHON ?= python3
+WORDNET ?= /usr/share/wordnet
+export PATH := $(CURDIR)/.venv/bin:$(PATH)
+unexport PYTHONDONTWRITEBYTECODE # packages are compiled on first use, not at installation
+
+# Quarto from the PATH if it is there, and otherwise from conda-forge.
+ifeq ($(shell command -v quarto),)
+QUARTO := .tools/quarto
+WITH_QUARTO := micromamba run -p $(CURDIR)/$(QUARTO)
+endif
+
+.PHONY: demo test lint lab export notebooks docs bench wordnet
+
+demo: .venv/.base
+	.venv/bin/fsgraph evaluate demo/mini-imagenet.npz --graph wordnet
+
+test: lint
+	OMP_NUM_THREADS=1 .venv/bin/python tools/run_notebooks.py
+	OMP_NUM_THREADS=1 .venv/bin/pytest -n 2 --dist loadfile
+
+lint: .venv/.dev
+	.venv/bin/ruff check .
+	.venv/bin/ruff format --check .
+	.venv/bin/mypy
+	.venv/bin/python tools/check_export.py
+	.venv/bin/python tools/readme.py --check
+
+lab: .venv/.dev
+	.venv/bin/jupyter lab nbs/00_tour.ipynb
+
+export: .venv/.dev
+	.venv/bin/ruff format nbs
+	.venv/bin/nbdev_clean
+	.venv/bin/nbdev_export
+	.venv/bin/python tools/readme.py
+
+# Runs notebooks and saves their outputs: all of them, or those in NB.
+notebooks: export
+	.venv/bin/jupyter execute --inplace $(or $(NB),$(wildcard nbs/*.ipynb nbs/*/*.ipynb))
+	$(MAKE) export
+
+docs: .venv/.dev $(QUARTO)
+	$(WITH_QUARTO) $(CURDIR)/.venv/bin/nbdev_docs
+	.venv/bin/python tools/check_links.py _docs
+
+bench: .venv/.bench .tools/pecanpy
+	.venv/bin/python benchmarks/run.py $(ONLY)
+
+wordnet: .venv/.dev
+	.venv/bin/python -c "from fsgraph.graphs.wordnet import *; from pathlib import Path; build_wordnet(Path('$(WORDNET)'), Path('fsgraph/assets'))"
+
+.venv/.base: settings.ini setup.py
+	test -x .venv/bin/pip || $(PYTHON) -m venv .venv
+	.venv/bin/pip install --quiet --no-compile -e .
+	touch $@
+
+.venv/.dev: .venv/.base
+	.venv/bin/pip install --quiet --no-compile -e ".[dev]"
+	touch $@
+
+.venv/.bench: .venv/.base
+	.venv/bin/pip install --quiet easyfsl==1.5.0
+	touch $@
+
+# PecanPy pins an older NumPy, so it has an environment of its own.
+.tools/pecanpy:
+	$(PYTHON) -m venv $@ && $@/bin/pip install --quiet pecanpy==2.0.9 || { rm -rf $@; exit 1; }
+
+.tools/quarto:
+	@command -v micromamba >/dev/null || { echo "The site needs Quarto, or micromamba to install it with."; exit 1; }
+	micromamba create --quiet --yes --prefix $(CURDIR)/$@ --channel conda-forge quarto

@@ -40,7 +40,9 @@ notebooks: export
 	$(MAKE) export
 
 docs: .venv/.dev $(QUARTO)
-	$(WITH_QUARTO) $(CURDIR)/.venv/bin/nbdev_docs
+	rm -rf _proc _docs
+	$(WITH_QUARTO) $(CURDIR)/.venv/bin/nbdev_proc_nbs
+	cd _proc && $(WITH_QUARTO) quarto render --quiet && mv _docs ..
 	.venv/bin/python tools/check_links.py _docs
 
 bench: .venv/.bench .tools/pecanpy

@@ -28,7 +28,7 @@ from ..graphs.label_graph import LabelGraph, as_graph, shuffled
 from ..learners.contract import Learner
 from ..learners.registry import make_learner
 
-# %% ../../nbs/06_analysis/03_evaluate.ipynb #621c55f4
+# %% ../../nbs/06_analysis/03_evaluate.ipynb #e1660973
 PERMUTATIONS = 5
 
 
@@ -42,8 +42,8 @@ def arms_of(graph: LabelGraph | None, episodes: int, seed: int) -> Iterator[tupl
 
 
 def chunks(plan: Plan, span: range, dim: int, most: int | None = None) -> Iterator[slice]:
-    """Runs of episodes whose features take about 16 MB."""
-    size = max(1, min(most or len(plan), 2**22 // (dim * (plan.support_rows.shape[1] + plan.query_rows.shape[1]))))
+    """Runs of episodes whose features take about 8 MB."""
+    size = max(1, min(most or len(plan), 2**21 // (dim * (plan.support_rows.shape[1] + plan.query_rows.shape[1]))))
     return (slice(start, min(start + size, span.stop)) for start in span[::size])
 
 # %% ../../nbs/06_analysis/03_evaluate.ipynb #d34141f1
@@ -77,7 +77,7 @@ def answer(learner: Learner, inputs: Tensor, plan: Plan, span: range, top_k: int
             )
         yield Answers.of(scores.float(), truth, top_k)
 
-# %% ../../nbs/06_analysis/03_evaluate.ipynb #40fd1175
+# %% ../../nbs/06_analysis/03_evaluate.ipynb #049ff675
 def _classes_for(
     features: FeatureSet, split: str, way: int | str, needed: int, seed: int
 ) -> tuple[FeatureSet, Sampler, int]:
@@ -94,6 +94,39 @@ def _classes_for(
     return features, sampler, len(sampler.names) if way == "all" else int(way)
 
 
+def _run_arms(
+    runs: list[tuple[str, Learner, LabelGraph | None, range]],
+    features: FeatureSet,
+    plan: Plan,
+    seed: int,
+    top_k: int,
+    progress: bool,
+) -> dict[str, Answers]:
+    base, val = part(features, "base"), part(features, "val")
+    answers, total = (
+        {arm: Answers.blank(*plan.query_labels.shape) for arm, *_ in runs},
+        sum(len(span) for *_, span in runs),
+    )
+    with tqdm(total=total, unit="episode", disable=None if progress else True, leave=False, delay=1) as bar:
+        for arm, learner, graph, span in runs:
+            with seeded(seed):
+                done = span.start
+                for chunk in answer(
+                    prepared(learner, base, graph, seed, val), features.features, plan, span, top_k
+                ):
+                    answers[arm].put(done, chunk)
+                    done += len(chunk.loss)
+                    bar.update(len(chunk.loss))
+    return answers
+
+
+def _hardness_of(plan: Plan, inputs: Tensor) -> Tensor:
+    omega = torch.zeros(len(plan))
+    for chunk in chunks(plan, range(len(plan)), inputs.shape[1]):
+        omega[chunk] = hardness(plan.gather(inputs, chunk), plan.query_labels[chunk].to(inputs.device))
+    return omega
+
+# %% ../../nbs/06_analysis/03_evaluate.ipynb #8c2cfd86
 def evaluate(
     features: FeatureSet,
     *,
@@ -156,27 +189,7 @@ def evaluate(
         ]
 
     features = replace(features, features=features.features.to(choose_device(device)))
-    base, val, answers = part(features, "base"), part(features, "val"), {arm: list[Answers]() for arm, *_ in runs}
-    with tqdm(
-        total=sum(len(span) for *_, span in runs),
-        unit="episode",
-        disable=None if progress else True,
-        leave=False,
-        delay=1,
-    ) as bar:
-        for arm, one, arm_graph, span in runs:
-            with seeded(seed):
-                for chunk in answer(
-                    prepared(one, base, arm_graph, seed, val), features.features, plan, span, top_k
-                ):
-                    answers[arm].append(chunk)
-                    bar.update(len(chunk.loss))
-    omega = [
-        hardness(
-            plan.gather(features.features, chunk), plan.query_labels[chunk].to(features.features.device)
-        ).cpu()
-        for chunk in chunks(plan, range(episodes), features.features.shape[1])
-    ]
+    answers = _run_arms(runs, features, plan, seed, top_k, progress)
     counts = {
         "way": way,
         "shot": shot,
@@ -192,11 +205,9 @@ def evaluate(
         **{name: int(count) for name, count in counts.items()},
         "uneven": uneven,
         "split": split,
-        "drawn_split": {"base": base.classes, "novel": list(plan.names)} if drawn else None,
+        "drawn_split": {"base": part(features, "base").classes, "novel": list(plan.names)} if drawn else None,
         "transductive": bool(getattr(by_arm["graph"], "transductive", False)),
         "graph": selected and {"nodes": len(selected.nodes), "edges": len(selected.edges)},
         "device": features.features.device.type,
     }
-    return Result(
-        settings, plan, {arm: Answers.join(parts) for arm, parts in answers.items()}, torch.cat(omega), selected
-    )
+    return Result(settings, plan, answers, _hardness_of(plan, features.features), selected)

@@ -21,7 +21,7 @@ from ..basics.intervals import Estimate, estimate
 from ..data.episodes import Plan
 from ..graphs.label_graph import LabelGraph
 
-# %% ../../nbs/06_analysis/02_result.ipynb #3bfdef68
+# %% ../../nbs/06_analysis/02_result.ipynb #12a6782b
 ARMS = {
     "baseline": "no graph",
     "graph": "graph",
@@ -49,6 +49,19 @@ class Answers:
             (ahead.sum(-1) < top_k).cpu(),
             (scores.logsumexp(-1) - own[..., 0]).mean(1).cpu(),
         )
+
+    @classmethod
+    def blank(cls, episodes: int, queries: int) -> "Answers":
+        """Room for a whole run. Small pieces kept between large temporaries would fragment the heap."""
+        shape = (episodes, queries)
+        return cls(
+            torch.zeros(shape, dtype=torch.int), torch.zeros(shape, dtype=torch.bool), torch.zeros(episodes)
+        )
+
+    def put(self, start: int, part: "Answers") -> None:
+        """Copy a chunk in, from episode `start` on."""
+        for name, values in vars(part).items():
+            getattr(self, name)[start : start + len(values)] = values
 
     @classmethod
     def join(cls, parts: list["Answers"]) -> "Answers":

@@ -52,7 +52,7 @@ def _column(name: str, values: Any, length: int, allowed: tuple[str, ...] = ()) 
         raise InputError(f"{name} holds {listed(map(repr, unknown))}. Its values must be {listed(allowed)}.")
     return column
 
-# %% ../../nbs/02_data/01_features.ipynb #87a6d77e
+# %% ../../nbs/02_data/01_features.ipynb #f34d21b5
 @dataclass(frozen=True, eq=False, repr=False)
 class FeatureSet:
     """Vectors `[n, dim]` with a label each, checked when the set is made."""
@@ -87,7 +87,7 @@ class FeatureSet:
 
     def __getitem__(self, rows: np.ndarray) -> Self:
         columns = {name: values[rows] for name, values in self._columns().items()}
-        return replace(self, features=self.features[torch.as_tensor(rows)], **columns)
+        return replace(self, features=self.features[torch.tensor(rows, device="cpu")], **columns)
 
     def _columns(self) -> dict[str, Any]:
         return {n: getattr(self, n) for n in ("labels", "split", "role", "ids") if getattr(self, n) is not None}

@@ -33,7 +33,7 @@ def describe(graph: LabelGraph) -> dict[str, Any]:
         "paths": [taxonomy.path(row) for row in samples],
     }
 
-# %% ../../nbs/01_graphs/10_drawing.ipynb #d72115ef
+# %% ../../nbs/01_graphs/10_drawing.ipynb #e9107a37
 def _outline(taxonomy: Taxonomy, keep: set[int], most: int) -> dict[int, list[int]]:
     """The nodes to draw, parents first, each with its nearest drawn ancestors."""
     children = [0] * len(taxonomy.nodes)
@@ -56,7 +56,8 @@ def _outline(taxonomy: Taxonomy, keep: set[int], most: int) -> dict[int, list[in
 def draw(graph: LabelGraph, most: int = 200) -> Figure:
     """Up to `most` nodes. Classes are bold, and a node with more below it ends in an ellipsis."""
     taxonomy, classes = graph._taxonomy, set(graph.index(graph._classes))
-    above, inner = _outline(taxonomy, classes, most), {p for parents in taxonomy.parents for p in parents}
+    above = _outline(taxonomy, classes, most)
+    cut = {p for parents in taxonomy.parents for p in parents}.difference(*above.values())
     x: dict[int, int] = {}
     below: dict[int, list[int]] = {row: [] for row in [-1, *above]}
     for row, parents in above.items():
@@ -79,9 +80,7 @@ def draw(graph: LabelGraph, most: int = 200) -> Figure:
         LineCollection([[(x[p], y[p]), (x[r], y[r])] for r in above for p in above[r]], colors="0.75", zorder=0)
     )
     for row in above:
-        name = taxonomy.nodes[row].name[: 20 if below[row] else 40] + (
-            " …" if row in inner and not below[row] else ""
-        )
+        name = taxonomy.nodes[row].name[: 20 if below[row] else 40] + " …" * (row in cut)
         style: dict[str, Any] = {"weight": "bold", "color": "C0"} if row in classes else {}
         axis.text(
             x[row],

@@ -57,7 +57,7 @@ class Tally:
         """μ for every class."""
         return torch.from_numpy(self.process(kernels, mix, variance).posterior(self.readings(variance)[1])).float()
 
-# %% ../../nbs/03_learners/20_pooled.ipynb #5b83acff
+# %% ../../nbs/03_learners/20_pooled.ipynb #d0608096
 Dials = Sequence[float] | Tensor  # a, b, g, h
 
 
@@ -85,8 +85,8 @@ class Trial:
     weight: Tensor
 
     def logits(self, dials: Dials) -> Tensor:
-        """`[n, classes]`."""
-        return _dialled(self.dots, self.lengths, self.counts, dials)
+        """`[n, classes]`. A class with no example is never the truth here, so it must not sway the dials."""
+        return _dialled(self.dots, self.lengths, self.counts, dials).masked_fill(self.counts == 0, -torch.inf)
 
 
 def fit_dials(trials: list[Trial], temperature: float) -> list[float]:

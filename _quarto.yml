@@ -7,7 +7,7 @@ format:
     css: styles.css
     toc: true
     html-math-method: mathml
-    code-overflow: scroll
+    code-overflow: wrap
     grid:
       body-width: 980px
 

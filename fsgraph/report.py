@@ -100,18 +100,19 @@ def mistakes_by_severity(rows: pd.DataFrame, graph: LabelGraph) -> Figure:
     axis.legend()
     return figure
 
-# %% ../nbs/08_front/03_report.ipynb #83c97666
+# %% ../nbs/08_front/03_report.ipynb #7089dcf0
 _STYLE = """body{font:16px/1.5 system-ui,sans-serif;max-width:56rem;margin:2rem auto;padding:0 1rem;color:#222;background:#fff}
 table{border-collapse:collapse;font-variant-numeric:tabular-nums}td,th{padding:.2rem .8rem;text-align:right;border-bottom:1px solid #ddd}
 td:first-child,th:first-child{text-align:left}thead th{position:sticky;top:0;background:#fff}img{max-width:100%}
-h2{margin-top:2.2rem}.scroll{max-height:32rem;overflow:auto}"""
+h2{margin-top:2.2rem}.scroll{max-height:32rem;overflow:auto}.wide{overflow:auto}.wide img{max-width:none}"""
 
 
 def _html(content: Figure | pd.DataFrame, title: str) -> str:
     if isinstance(content, pd.DataFrame):
         return f'<div class="scroll">{content.to_html(index=False, border=0, float_format="{:.1f}".format)}</div>'
     content.savefig(png := io.BytesIO(), format="png", dpi=110)
-    return f'<img alt="{escape(title)}" src="data:image/png;base64,{base64.b64encode(png.getvalue()).decode()}">'
+    image = f'<img alt="{escape(title)}" src="data:image/png;base64,{base64.b64encode(png.getvalue()).decode()}">'
+    return f'<div class="wide">{image}</div>' if content.get_figwidth() > 9 else image
 
 
 def write_report(

@@ -9,6 +9,7 @@ PATHS = {"NA", "NA > 007", "NA > null", "NA > null > Café, bar"}
 SHAPES = {
     "paths.txt": ("# note\nNA > 007\nNA > null > Café, bar\n", {}),
     "numbered.txt": ("1 - NA\n2 - NA > 007\n3 - NA > null\n4 - NA > null > Café, bar\n", {}),
+    "exported.txt": ('id,path\n1,NA\n2,NA > 007\n3,NA > null\n4,"NA > null > Café, bar"\n', {}),
     "ids.csv": ('id,parent,name\n1,,NA\n2,1,007\n3,1,null\n4,3,"Café, bar"\n', {}),
     "edges.csv": ('child,parent\n007,NA\nnull,NA\n"Café, bar",null\n', {}),
     "ranks.csv": ('a,b,c,photo\nNA,,007,1\nNA,null,"Café, bar",2\nNA,,007,3\n', {"columns": ["a..c"]}),
@@ -88,6 +89,22 @@ def test_equal_names_under_different_parents_stay_apart(write):
     assert [graph.nodes[row] for row in found] == ["Phones > Accessories", "Phones > Smart Phones", "Shoes"]
     mapped = graph.select(["Accessories"], mapping=write("m.csv", "label,node\nAccessories,Shoes > Accessories\n"))
     assert mapped.nodes == ("Shoes", "Shoes > Accessories")
+
+
+@pytest.mark.parametrize(
+    ("text", "said"),
+    [
+        ("parent,child\nAnimals,Birds\nbirds,Owls\n", "'Birds' and 'birds'"),
+        ("My list\na > b\n", "no relatives: 'My list'"),
+    ],
+)
+def test_a_likely_slip_is_kept_and_named(write, text, said):
+    with pytest.warns(UserWarning, match=said):
+        LabelGraph.read(write("t.txt", text))
+
+
+def test_a_folder_name_from_macos_matches_its_node():
+    assert LabelGraph.from_edges([("food", "caf\u00e9")]).index(["cafe\u0301"]) == [1]
 
 
 def test_an_exact_match_wins_over_a_loose_one():

@@ -4,11 +4,13 @@
 
 # %% auto #0
 __all__ = ['MAX_BYTES', 'Rows', 'read_lines', 'read_text', 'split_rows', 'separator_of', 'column_key', 'find_header',
-           'open_table', 'as_frame', 'read_table', 'as_text']
+           'open_table', 'as_frame', 'read_table', 'loosely', 'warn_of_twins', 'as_text']
 
-# %% ../../nbs/09_basics/04_tables.ipynb #8c808351
+# %% ../../nbs/09_basics/04_tables.ipynb #91971c67
 import csv
 import re
+import unicodedata
+import warnings
 from collections.abc import Callable, Iterable, Iterator, Sequence
 from itertools import islice
 from pathlib import Path
@@ -118,6 +120,22 @@ def as_frame(header: list[str], rows: Rows) -> pd.DataFrame:
 def read_table(path: str | Path, needs: Sequence[str] = (), one_of: Sequence[str] = ()) -> pd.DataFrame:
     """`open_table`, read to its end."""
     return as_frame(*open_table(path, needs, one_of))
+
+# %% ../../nbs/09_basics/04_tables.ipynb #91fcb6c7
+def loosely(text: str) -> str:
+    """A name without its case, its kind of Unicode, and the difference between `_` and a space."""
+    return " ".join(unicodedata.normalize("NFKC", text).replace("_", " ").casefold().split())
+
+
+def warn_of_twins(names: Iterable[str], what: str) -> None:
+    """Name those that differ only loosely, or by a full stop."""
+    first: dict[str, str] = {}
+    pairs = [(first.setdefault(loosely(name).rstrip("."), name), name) for name in dict.fromkeys(names)]
+    if twins := [f"{a!r} and {b!r}" for a, b in pairs if a != b]:
+        warnings.warn(
+            f"These are read as different {what}: {listed(twins, 3)}. If they are one, spell them alike.",
+            stacklevel=2,
+        )
 
 # %% ../../nbs/09_basics/04_tables.ipynb #db5052a8
 def as_text(cell: object) -> object:

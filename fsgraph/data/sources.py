@@ -5,7 +5,7 @@
 # %% auto #0
 __all__ = ['Source', 'images_among', 'read_folder', 'image_path', 'read_examples', 'read_source']
 
-# %% ../../nbs/02_data/07_sources.ipynb #2bdb7184
+# %% ../../nbs/02_data/07_sources.ipynb #ad608228
 import warnings
 from dataclasses import dataclass, field
 from pathlib import Path
@@ -13,7 +13,7 @@ from pathlib import Path
 import pandas as pd
 
 from ..basics.errors import InputError, listed
-from ..basics.tables import read_table
+from ..basics.tables import read_table, warn_of_twins
 from .features import ROLES, SPLITS
 from .images import files_under, is_image, visible
 
@@ -77,7 +77,7 @@ def read_folder(root: Path) -> Source:
         {"ids": [file.relative_to(root).as_posix() for file in files], **columns},
     )
 
-# %% ../../nbs/02_data/07_sources.ipynb #d568c888
+# %% ../../nbs/02_data/07_sources.ipynb #332843c7
 def image_path(table: Path, cell: str) -> str:
     """A path as a table gives it: relative to the table, with either kind of slash."""
     return str(table.parent / cell.replace("\\", "/"))
@@ -126,4 +126,6 @@ def read_examples(path: Path) -> Source:
 
 def read_source(path: Path) -> Source:
     """A folder or a table."""
-    return read_folder(path) if path.is_dir() else read_examples(path)
+    source = read_folder(path) if path.is_dir() else read_examples(path)
+    warn_of_twins(source.labels, "classes")
+    return source

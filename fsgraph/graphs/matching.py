@@ -5,21 +5,17 @@
 # %% auto #0
 __all__ = ['Lookup', 'match', 'read_mapping']
 
-# %% ../../nbs/01_graphs/09_matching.ipynb #cf13998a
+# %% ../../nbs/01_graphs/09_matching.ipynb #f71dce0c
 from collections import defaultdict
 from collections.abc import Callable, Mapping, Sequence
 from difflib import get_close_matches
 from pathlib import Path
 
 from ..basics.errors import InputError, listed
-from ..basics.tables import read_table
+from ..basics.tables import loosely, read_table
 from .taxonomy import Taxonomy
 
-# %% ../../nbs/01_graphs/09_matching.ipynb #342a3b60
-def _loosely(text: str) -> str:
-    return " ".join(text.replace("_", " ").casefold().split())
-
-
+# %% ../../nbs/01_graphs/09_matching.ipynb #0d4bc554
 class Lookup:
     """Finds nodes by id, path or name, after `fold` has been applied to both sides."""
 
@@ -40,7 +36,7 @@ class Lookup:
             on_path = {row for row in self.names.get(step, []) if on_path.intersection(parents[row])}
         return self.ids.get(self.fold(label)) or sorted(on_path) or self.names.get(self.fold(label), [])
 
-# %% ../../nbs/01_graphs/09_matching.ipynb #8d40e99d
+# %% ../../nbs/01_graphs/09_matching.ipynb #646ece87
 def _ambiguous(taxonomy: Taxonomy, label: str, rows: list[int]) -> str:
     nodes = [(taxonomy.nodes[row], taxonomy.path(row)) for row in rows[:12]]
     choices = [
@@ -56,7 +52,7 @@ def match(
     """The row of each label. With `keep_unknown`, a label that matches nothing gets None."""
     wanted = {label: mapping.get(label, label) for label in labels}
     found = {label: [taxonomy.row[key]] if key in taxonomy.row else [] for label, key in wanted.items()}
-    for fold in (str.strip, _loosely):
+    for fold in (str.strip, loosely):
         if pending := [label for label, rows in found.items() if not rows]:
             lookup = Lookup(taxonomy, fold)
             found |= {label: lookup(wanted[label]) for label in pending}
@@ -67,7 +63,7 @@ def match(
             f"{details}{more}Say which is meant in a mapping file with the columns label and node (--mapping)."
         )
     if unknown := [label for label, rows in found.items() if not rows and (not keep_unknown or label in mapping)]:
-        near = {label: get_close_matches(_loosely(wanted[label]), list(lookup.names), 3) for label in unknown[:3]}
+        near = {label: get_close_matches(loosely(wanted[label]), list(lookup.names), 3) for label in unknown[:3]}
         named = [
             repr(wanted[label]) + (f" (nearest: {listed(near[label])})" if near.get(label) else "")
             for label in unknown
@@ -82,6 +78,10 @@ def match(
 def read_mapping(path: str | Path) -> dict[str, str]:
     """A table with the columns label and node."""
     table = read_table(path, needs=["label", "node"]).drop_duplicates(["label", "node"])
+    if (blank := (table.label == "") | (table.node == "")).any():
+        raise InputError(
+            f"{path} lacks a label or a node on lines {listed(table.index[blank])}. Fill it in, or remove them."
+        )
     if (twice := table.label.duplicated(keep=False)).any():
         raise InputError(f"{path} maps one label to two nodes on lines {listed(table.index[twice])}. Keep one.")
     return dict(zip(table.label, table.node))

@@ -5,7 +5,7 @@
 # %% auto #0
 __all__ = ['from_edge_rows', 'from_parent_table', 'from_rank_table', 'from_pairs', 'from_paths', 'from_obo', 'read_taxonomy']
 
-# %% ../../nbs/01_graphs/05_readers.ipynb #3851a3c9
+# %% ../../nbs/01_graphs/05_readers.ipynb #a999ec4f
 import io
 import re
 import warnings
@@ -16,7 +16,15 @@ from pathlib import Path
 import pandas as pd
 
 from ..basics.errors import InputError, listed, require_choice
-from ..basics.tables import as_frame, column_key, find_header, read_text, separator_of, split_rows
+from fsgraph.basics.tables import (
+    as_frame,
+    column_key,
+    find_header,
+    read_text,
+    separator_of,
+    split_rows,
+    warn_of_twins,
+)
 from .json_readers import read_json
 from .taxonomy import Node, Taxonomy, assemble, edge_nodes, path_nodes
 
@@ -103,10 +111,13 @@ def from_pairs(rows: dict[int, list[str]], direction: str | None) -> Taxonomy:
         {line: (row[:2][::step][0], row[:2][::step][1]) for line, row in rows.items()}, "two columns"
     )
 
-# %% ../../nbs/01_graphs/05_readers.ipynb #4e46d6e7
+# %% ../../nbs/01_graphs/05_readers.ipynb #38fa1e55
 def from_paths(lines: dict[int, str]) -> Taxonomy:
     """One path on each line, perhaps after an id."""
-    fronts = {line: re.fullmatch(r"(\S+)(?:\s+[-:]\s+|\t)(.+)", text) for line, text in lines.items()}
+    fronts = {
+        line: re.fullmatch(r'(\d+(?=[,;])|\S+(?=\s))(?:\s+[-:]\s+|[\t,;])"?(.+?)"?', text)
+        for line, text in lines.items()
+    }
     everywhere = all(fronts.values())
     given = {line: m for line, m in fronts.items() if m and (m[1].isdigit() or everywhere)}
     first = min(given, default=0) if len(given) > len(lines) / 2 else 0
@@ -126,16 +137,9 @@ def from_paths(lines: dict[int, str]) -> Taxonomy:
                     f"Line {line} gives {path!r} the id {key!r}, but an earlier line uses that id or that path otherwise."
                 )
     nodes = [Node(ids.get(n.id, n.id), n.name, tuple(ids.get(p, p) for p in n.parents)) for _, n in found]
-    taxonomy = assemble(
+    return assemble(
         nodes, "path lines", lines=[line for line, _ in found], ignored=[f"title {lines[n]!r}" for n in title]
     )
-    above = {row for parents in taxonomy.parents for row in parents}
-    if above and 0 not in above and not given:
-        warnings.warn(
-            f"The first line, {nodes[0].name!r}, is read as a node with no relatives. If it is a title, start it with #.",
-            stacklevel=2,
-        )
-    return taxonomy
 
 # %% ../../nbs/01_graphs/05_readers.ipynb #8c16bbf1
 def from_obo(text: str) -> Taxonomy:
@@ -166,7 +170,7 @@ def from_obo(text: str) -> Taxonomy:
     }
     return assemble(nodes, "OBO", ignored=[f"{count} {what}" for what, count in counts.items() if count])
 
-# %% ../../nbs/01_graphs/05_readers.ipynb #cf7055dc
+# %% ../../nbs/01_graphs/05_readers.ipynb #efb6fe1c
 def _from_text(text: str, columns: Sequence[str] | None, direction: str | None) -> Taxonomy:
     if columns:
         return from_rank_table(text, columns.split(",") if isinstance(columns, str) else columns)
@@ -182,6 +186,10 @@ def _from_text(text: str, columns: Sequence[str] | None, direction: str | None) 
     }
     if not lines:
         raise InputError("The file is empty.")
+    if column_key(first := next(iter(lines.values()))) in ("parent", "child", "label", "name", "path", "class"):
+        raise InputError(
+            f"The first line, {first!r}, looks like the header of a table with one column. Remove it, or add a column."
+        )
     if direction is None and ">" in text:
         taxonomy = from_paths(lines)
     elif separator := separator_of("\n".join(list(lines.values())[-50:])):
@@ -206,7 +214,7 @@ def read_taxonomy(
         require_choice("direction", direction, ("parent-child", "child-parent"))
     text, suffix = read_text(path), Path(path).suffix.lower()
     try:
-        return (
+        taxonomy = (
             read_json(text)
             if suffix == ".json"
             else from_obo(text)
@@ -215,3 +223,14 @@ def read_taxonomy(
         )
     except InputError as error:
         raise InputError(f"{path}: {error}") from error
+    warn_of_twins(taxonomy.row, "nodes")
+    ends = (0, len(taxonomy.nodes) - 1) if suffix not in (".json", ".obo") else ()
+    above = {row for parents in taxonomy.parents for row in parents}
+    if above and (
+        alone := [repr(taxonomy.nodes[row].name) for row in ends if not taxonomy.parents[row] and row not in above]
+    ):
+        warnings.warn(
+            f"At the start or end of {path}, read as a node with no relatives: {listed(alone)}. If it is a title or a note, remove it.",
+            stacklevel=2,
+        )
+    return taxonomy

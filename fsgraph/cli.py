@@ -17,7 +17,7 @@ from typing import Any
 
 from .basics.errors import InputError
 
-# %% ../nbs/08_front/06_cli.ipynb #cd31123e
+# %% ../nbs/08_front/06_cli.ipynb #2bf931d8
 _SOURCE = "a folder of class folders, a CSV of label with path or text, or a feature set"
 _SHARED: dict[str, dict[str, Any]] = {
     "--graph": dict(metavar="wordnet|FILE", help="the label graph"),
@@ -25,7 +25,12 @@ _SHARED: dict[str, dict[str, Any]] = {
     "--direction": dict(choices=["parent-child", "child-parent"], help="of two columns with no header"),
     "--mapping": dict(type=Path, metavar="FILE", help="a table of label and node"),
     "--keep-unknown": dict(action="store_true", help="keep labels that are not in the graph, with no relatives"),
-    "--label-text": dict(nargs="?", const="", metavar="ENCODER", help="also use the labels' names and glosses"),
+    "--label-text": dict(
+        nargs="?",
+        const="",
+        metavar="ENCODER",
+        help="also use the labels' names and glosses (default: MiniLM and MPNet)",
+    ),
     "--encoder": dict(
         metavar="NAME|CHECKPOINT", help="a hub name, a folder or a checkpoint (default: DINOv2-small, MiniLM)"
     ),

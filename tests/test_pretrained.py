@@ -27,7 +27,7 @@ def test_a_mirrored_photo_is_nearer_than_another(tmp_path, name, dim):
 
 def test_texts_from_a_table_to_answers(cli, write, tmp_path):
     graph = write("tree.json", '{"travel": ["flight", "hotel", "taxi"], "bank": ["balance"]}')
-    more = ["--classes", write("more.txt", "taxi\n"), "--label-text"]
+    more = ["--classes", write("more.txt", "taxi\n"), "--label-text", "sentence-transformers/all-MiniLM-L6-v2"]
     assert "4 classes" in cli("fit", write("t.csv", TEXTS), "--graph", graph, *more, "-o", tmp_path / "m")
     table = write("in.csv", "ID;Text\nT-1;what is in my account\n")
     answers = cli("predict", tmp_path / "m", "two plane tickets to Oslo", table, "--json")

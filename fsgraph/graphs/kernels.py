@@ -56,7 +56,7 @@ def text_factor(text: Mapping[str, ArrayLike], names: Sequence[str]) -> np.ndarr
     centred = vectors - np.mean(vectors, axis=0)
     return centred / np.maximum(np.linalg.norm(centred, axis=1, keepdims=True), 1e-12)
 
-# %% ../../nbs/01_graphs/07_kernels.ipynb #87297328
+# %% ../../nbs/01_graphs/07_kernels.ipynb #b45a6897
 DENSE_LIMIT = 1500
 Factor: TypeAlias = sparse.csr_array | np.ndarray
 
@@ -67,7 +67,7 @@ class Kernels:
 
     size: int
     factors: dict[str, Factor] = field(default_factory=dict)
-    powers: tuple[int, ...] = ()  # of the two ancestor kernels
+    powers: tuple[int, ...] = ()  # of the two ancestor kernels; the text kernel takes only the first
 
     def dense(self, rows: np.ndarray | None = None) -> dict[str, torch.Tensor]:
         """Every kernel among `rows` (all classes by default), the identity first."""
@@ -76,9 +76,8 @@ class Kernels:
         for name, factor in self.factors.items():
             product = factor[rows] @ factor[rows].T
             kernels[name] = product if isinstance(product, np.ndarray) else product.toarray()
-            kernels |= {
-                f"{name}^{power}": kernels[name] ** power for power in self.powers if name in ("shared", "rare")
-            }
+            powers = {"shared": self.powers, "rare": self.powers, "text": self.powers[:1]}.get(name, ())
+            kernels |= {f"{name}^{power}": kernels[name] ** power for power in powers}
         return {name: torch.from_numpy(kernel) for name, kernel in kernels.items()}
 
     def family_order(self, rows: np.ndarray) -> np.ndarray:

@@ -19,7 +19,7 @@ from torch import Tensor
 
 from ..graphs.kernels import Kernels
 
-# %% ../../nbs/03_learners/09_process.ipynb #36a349ca
+# %% ../../nbs/03_learners/09_process.ipynb #1f19b9b7
 @dataclass(frozen=True)
 class Mix:
     """The weight of each kernel, with the constant's, and the log-likelihood that it gains over the identity alone."""
@@ -76,7 +76,8 @@ def fit_mix(kernels: Mapping[str, Tensor], means: Tensor, noise: Tensor) -> Mix:
     fixed = noise.diag() + constant
     theta, plain = _maximise(kernels["identity"][None], fixed, scatter)
     best, best_worth = Mix({"identity": float(theta[0])}, constant), 0.0
-    graph, text = [name for name in kernels if name not in ("identity", "text")], ["text"] * ("text" in kernels)
+    text = [name for name in kernels if name.startswith("text")]
+    graph = [name for name in kernels if name not in ("identity", *text)]
     for groups in ([graph], [text], [graph, text]):
         if all(groups):
             names = ["identity", *(name for group in groups for name in group)]

@@ -24,9 +24,9 @@ from .protonet import ProtoNet
 from .trainable import Trainable
 from .variants import paper_preset
 
-# %% ../../nbs/03_learners/19_registry.ipynb #600aee0e
-_COSINE = partial(FineTune)
-_LINEAR = partial(FineTune, head="inner")
+# %% ../../nbs/03_learners/19_registry.ipynb #f8c32bb3
+_COSINE = partial(FineTune, scale=5.0, strength={1: 1.0, 5: 0.5}, without_graph={"scale": 5.0, "lr": 0.064})
+_LINEAR = partial(_COSINE, head="inner", scale=2.5, strength={1: 2.0, 5: 0.5})
 
 LEARNERS: dict[str, Callable[[], Learner]] = {
     "prior": Prior,

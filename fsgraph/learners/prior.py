@@ -41,7 +41,7 @@ def share_out(scores: Tensor, pool: Tensor, log_shares: Tensor | float) -> tuple
     belief = (scores / SOFTNESS + log_shares).softmax(-1) * pool[..., None]
     return TRUST * belief * belief.amax(-1, keepdim=True), (belief.sum(-2, keepdim=True) + 1).log()
 
-# %% ../../nbs/03_learners/10_prior.ipynb #4a0a9e68
+# %% ../../nbs/03_learners/10_prior.ipynb #1b0063f9
 @dataclass(kw_only=True)
 class Prior:
     """Nearest posterior mean, under a Gaussian process over labels."""
@@ -60,19 +60,22 @@ class Prior:
             raise InputError(
                 f"The prior learns from base classes, and needs two or more, not {len(names)}. Lower the way, or use --learner centroid."
             )
-        self.graph, self.base_names = graph, names
-        self.means, codes = class_means(base, unit(base.features, base.features.mean(0)))
-        self.whitening = fit_whitening(base.features, codes, self.floor)
+        self.graph, self.base, self.base_names = graph, base, names
+        self.means, self.codes = class_means(base, unit(base.features, base.features.mean(0)))
+        self._whiten(1.0)
+
+    def _whiten(self, noise_factor: float) -> None:
+        self.noise_factor = noise_factor
+        self.whitening = fit_whitening(self.base.features, self.codes, 1 - (1 - self.floor) / noise_factor)
         self.precision = self.whitening.matrix @ self.whitening.matrix / self.whitening.temperature
-        self.noise = self.whitening.variance / codes.bincount().cpu().double().numpy()
+        self.noise = self.whitening.variance / self.codes.bincount().cpu().double().numpy()
         self.conditioned: dict[tuple[str, ...], tuple[Tensor, Tensor]] = {}
-        self.base, self.noise_factor = base, 1.0
 
     def calibrate(self, val: FeatureSet) -> None:
         """Measure on validation classes how much noisier a reading of an unseen class is."""
         if len(val.classes) >= 5 and len(val) >= 2 * len(val.classes):
             ratio = separation(self.base, self.whitening) / separation(val, self.whitening)
-            self.noise_factor, self.conditioned = float(np.clip(ratio, 1, 5)), {}
+            self._whiten(float(np.clip(ratio, 1, 5)))
 
     def _condition(self, names: tuple[str, ...]) -> tuple[Tensor, Tensor]:
         """The first stage: μ̄ and K̄ for `names`. For the base classes themselves, C⁻¹ M and C⁻¹."""

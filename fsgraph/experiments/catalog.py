@@ -14,7 +14,7 @@ import pandas as pd
 from ..basics.errors import require_choice
 from .bench import Bench, Row
 
-# %% ../../nbs/07_experiments/08_catalog.ipynb #b2bae4a8
+# %% ../../nbs/07_experiments/08_catalog.ipynb #0c3a5052
 EXPERIMENTS = {
     "synthetic": "synthetic",
     **dict.fromkeys(["table1", "table2", "table4", "table5"], "mini_imagenet"),
@@ -47,7 +47,7 @@ def as_frame(rows: Sequence[Row]) -> pd.DataFrame:
 
 
 def as_markdown(table: pd.DataFrame) -> str:
-    """A table for the site and the README. Column widths follow their longest word or figure."""
+    """A table for the site and the README. Pandoc sizes each column by its dashes."""
     rows = [list(table), *table.astype(str).replace(" ± ", "\u00a0±\u00a0", regex=True).to_numpy().tolist()]
-    rule = ["-" * (2 + max(len(word) for cell in column for word in cell.split(" "))) for column in zip(*rows)]
+    rule = ["-" * (2 + min(30, max(len(column[0]) // 2, 3, *map(len, column[1:])))) for column in zip(*rows)]
     return "".join(f"| {' | '.join(row)} |\n" for row in (rows[0], rule, *rows[1:]))

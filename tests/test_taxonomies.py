@@ -103,6 +103,11 @@ def test_a_likely_slip_is_kept_and_named(write, text, said):
         LabelGraph.read(write("t.txt", text))
 
 
+def test_quotes_and_numbers_in_a_path_are_part_of_its_names(write):
+    assert 'Pipes > 3/4"' in paths(LabelGraph.read(write("t.txt", '1 - Pipes\n2 - Pipes > 3/4"\n')))
+    assert "1,000 pieces > Maps" in paths(LabelGraph.read(write("t.txt", "Toys > Cars\n1,000 pieces > Maps\n")))
+
+
 def test_a_folder_name_from_macos_matches_its_node():
     assert LabelGraph.from_edges([("food", "caf\u00e9")]).index(["cafe\u0301"]) == [1]
 

@@ -111,13 +111,13 @@ def from_pairs(rows: dict[int, list[str]], direction: str | None) -> Taxonomy:
         {line: (row[:2][::step][0], row[:2][::step][1]) for line, row in rows.items()}, "two columns"
     )
 
-# %% ../../nbs/01_graphs/05_readers.ipynb #38fa1e55
+# %% ../../nbs/01_graphs/05_readers.ipynb #3982689d
 def from_paths(lines: dict[int, str]) -> Taxonomy:
     """One path on each line, perhaps after an id."""
-    fronts = {
-        line: re.fullmatch(r'(\d+(?=[,;])|\S+(?=\s))(?:\s+[-:]\s+|[\t,;])"?(.+?)"?', text)
-        for line, text in lines.items()
-    }
+    deep = [text for text in lines.values() if ">" in text]
+    if deep and all(re.match(r"\d+[,;]", text) for text in deep):  # two columns, saved by a spreadsheet
+        lines = {line: re.sub(r'^(\d+)[,;]("?)(.+)\2$', r"\1\t\3", text) for line, text in lines.items()}
+    fronts = {line: re.fullmatch(r"(\S+)(?:\s+[-:]\s+|\t)(.+)", text) for line, text in lines.items()}
     everywhere = all(fronts.values())
     given = {line: m for line, m in fronts.items() if m and (m[1].isdigit() or everywhere)}
     first = min(given, default=0) if len(given) > len(lines) / 2 else 0

@@ -10,7 +10,7 @@ from easyfsl.methods import Finetune, PrototypicalNetworks
 from measure import Row, best_time, peak_megabytes, row
 
 from fsgraph import FeatureSet, LabelGraph
-from fsgraph.analysis.evaluate import answer, prepared
+from fsgraph.analysis.evaluate import accuracy, prepared
 from fsgraph.basics.runtime import choose_device
 from fsgraph.data.episodes import Plan, Sampler
 from fsgraph.data.features import part
@@ -22,8 +22,7 @@ DEMO = "demo/mini-imagenet.npz"
 def ours(learner: Any, data: FeatureSet, graph: LabelGraph | None, plan: Plan) -> float:
     """Accuracy, with the one-off preparation inside the timing."""
     ready = prepared(learner, part(data, "base"), graph, val=part(data, "val"))
-    answers = [a.correct for a in answer(ready, data.features, plan, range(len(plan)))]
-    return 100 * torch.cat(answers).float().mean().item()
+    return accuracy(ready, data.features, plan)
 
 
 def theirs(method: Any, features: torch.Tensor, plan: Plan) -> float:
@@ -47,14 +46,14 @@ def episodes() -> Iterator[Row]:
         plan = sampler.draw(way=5, shot=shot, queries=15, episodes=600, seed=0)
         slow, reference = best_time(partial(theirs, Finetune(fine_tuning_steps=50), unit, plan), 2)
         for name, g, target in (("no graph", None, 30), ("anchored graph loss", graph, 5)):
-            fast, accuracy = best_time(partial(ours, cosine, data, g, plan))
+            fast, right = best_time(partial(ours, cosine, data, g, plan))
             work = f"600 episodes of fine-tuning, {shot}-shot, {name}"
-            yield row(work, "EasyFSL Finetune", fast, slow, faster=target, accuracy=[accuracy, reference])
+            yield row(work, "EasyFSL Finetune", fast, slow, faster=target, accuracy=[right, reference])
     plan = sampler.draw(way=5, shot=1, queries=15, episodes=10_000, seed=0)
     slow, reference = best_time(partial(theirs, PrototypicalNetworks(), unit, plan))
-    fast, accuracy = best_time(partial(ours, make_learner("prior"), data, graph, plan))
+    fast, right = best_time(partial(ours, make_learner("prior"), data, graph, plan))
     work = "10,000 episodes of the prior"
-    yield row(work, "EasyFSL PrototypicalNetworks", fast, slow, faster=1, accuracy=[accuracy, reference])
+    yield row(work, "EasyFSL PrototypicalNetworks", fast, slow, faster=1, accuracy=[right, reference])
 
 
 def memory() -> Iterator[Row]:

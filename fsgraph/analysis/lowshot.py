@@ -5,7 +5,7 @@
 # %% auto #0
 __all__ = ['Draws', 'lowshot_plan', 'lowshot_answers', 'lowshot']
 
-# %% ../../nbs/06_analysis/04_lowshot.ipynb #798972e3
+# %% ../../nbs/06_analysis/04_lowshot.ipynb #c2a2246e
 from collections.abc import Mapping, Sequence
 from dataclasses import replace
 
@@ -18,11 +18,11 @@ from .result import Answers, Result
 from ..basics.errors import InputError, listed
 from ..basics.runtime import choose_device
 from ..data.episodes import Plan
-from ..data.features import FeatureSet, part
+from ..data.features import FeatureSet, in_part, part
 from ..graphs.label_graph import LabelGraph
 from ..learners.all_classes import AllClasses
 
-# %% ../../nbs/06_analysis/04_lowshot.ipynb #0572a296
+# %% ../../nbs/06_analysis/04_lowshot.ipynb #31b58832
 Draws = Sequence[Mapping[str, Sequence[str]]]  # for each draw, the ids of each class's shots
 
 
@@ -30,7 +30,7 @@ def lowshot_plan(features: FeatureSet, split: str, shot: int, draws: Draws | int
     """The given draws, or that many seeded ones. A larger shot adds to the images of a smaller one."""
     if features.role is None or features.split is None:
         raise InputError("This protocol needs a feature set with a split and with train and test roles.")
-    names, among = tuple(part(features, split).classes), features.split == split
+    names, among = tuple(part(features, split).classes), in_part(features, split)
     pools = {name: np.flatnonzero((features.labels == name) & (features.role == "train")) for name in names}
     if isinstance(draws, int):
         rng = np.random.default_rng(seed)
@@ -53,7 +53,7 @@ def lowshot_plan(features: FeatureSet, split: str, shot: int, draws: Draws | int
         names, classes, torch.from_numpy(np.array(chosen)).flatten(1), truth, truth >= 0, query_rows, query_labels
     )
 
-# %% ../../nbs/06_analysis/04_lowshot.ipynb #3d886088
+# %% ../../nbs/06_analysis/04_lowshot.ipynb #95f330f2
 @torch.no_grad()
 def lowshot_answers(
     learner: AllClasses, features: FeatureSet, graph: LabelGraph | None, plan: Plan, span: range, top_k: int = 5
@@ -102,7 +102,7 @@ def lowshot(
         among: Result(
             settings | {"among": among},
             plan,
-            {arm: Answers.join([a[among] for name, a in runs if name == arm]) for arm in learners},
+            {arm: Answers.join([a[among] for name, a in runs if name == arm], plan) for arm in learners},
             omega,
             graph,
         )

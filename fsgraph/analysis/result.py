@@ -5,8 +5,8 @@
 # %% auto #0
 __all__ = ['ARMS', 'Answers', 'gain_key', 'Result']
 
-# %% ../../nbs/06_analysis/02_result.ipynb #4190a209
-from collections.abc import Mapping
+# %% ../../nbs/06_analysis/02_result.ipynb #42320234
+from collections.abc import Iterable, Mapping
 from dataclasses import asdict, dataclass
 from html import escape
 from typing import Any
@@ -21,7 +21,7 @@ from ..basics.intervals import Estimate, estimate
 from ..data.episodes import Plan
 from ..graphs.label_graph import LabelGraph
 
-# %% ../../nbs/06_analysis/02_result.ipynb #12a6782b
+# %% ../../nbs/06_analysis/02_result.ipynb #581b7467
 ARMS = {
     "baseline": "no graph",
     "graph": "graph",
@@ -51,24 +51,16 @@ class Answers:
         )
 
     @classmethod
-    def blank(cls, episodes: int, queries: int) -> "Answers":
-        """Room for a whole run. Small pieces kept between large temporaries would fragment the heap."""
-        shape = (episodes, queries)
-        return cls(
-            torch.zeros(shape, dtype=torch.int), torch.zeros(shape, dtype=torch.bool), torch.zeros(episodes)
+    def join(cls, parts: Iterable["Answers"], plan: Plan) -> "Answers":
+        """The chunks of a plan as one. Each is copied in as it comes: small tensors kept between large ones fragment the heap."""
+        shape, start = plan.query_labels.shape, 0
+        whole = cls(
+            torch.zeros(shape, dtype=torch.int), torch.zeros(shape, dtype=torch.bool), torch.zeros(len(plan))
         )
-
-    def put(self, start: int, part: "Answers") -> None:
-        """Copy a chunk in, from episode `start` on."""
-        for name, values in vars(part).items():
-            getattr(self, name)[start : start + len(values)] = values
-
-    @classmethod
-    def join(cls, parts: list["Answers"]) -> "Answers":
-        """Several chunks as one."""
-        return cls(
-            *(torch.cat([getattr(part, name) for part in parts]) for name in ("predicted", "correct", "loss"))
-        )
+        for part in parts:
+            rows = slice(start, start := start + len(part.loss))
+            whole.predicted[rows], whole.correct[rows], whole.loss[rows] = part.predicted, part.correct, part.loss
+        return whole
 
 
 def gain_key(arm: str) -> str:

@@ -52,7 +52,7 @@ def _column(name: str, values: Any, length: int, allowed: tuple[str, ...] = ()) 
         raise InputError(f"{name} holds {listed(map(repr, unknown))}. Its values must be {listed(allowed)}.")
     return column
 
-# %% ../../nbs/02_data/01_features.ipynb #f34d21b5
+# %% ../../nbs/02_data/01_features.ipynb #757fe495
 @dataclass(frozen=True, eq=False, repr=False)
 class FeatureSet:
     """Vectors `[n, dim]` with a label each, checked when the set is made."""
@@ -112,7 +112,7 @@ class FeatureSet:
             raise InputError(f"There is no feature file at {path}.")
         try:
             with Path(path).open("rb") as stream, np.lib.npyio.NpzFile(stream) as file:
-                arrays = dict(file)
+                arrays: dict[str, Any] = dict(file)
             meta = dict(json.loads(str(arrays.get("meta", "{}"))))
         except (zipfile.BadZipFile, zlib.error, ValueError, TypeError, EOFError) as error:
             advice = (
@@ -125,7 +125,7 @@ class FeatureSet:
             raise InputError(f"{path} has no array named {listed(missing)}. It holds: {listed(arrays)}.")
         require_version(path, meta)
         optional = {name: arrays.get(name) for name in ("split", "role", "ids")}
-        return cls(as_matrix(arrays["features"]), arrays["labels"], meta=meta, **optional)
+        return cls(arrays["features"], arrays["labels"], meta=meta, **optional)
 
 # %% ../../nbs/02_data/01_features.ipynb #95f6c042
 def in_part(data: FeatureSet, name: str) -> np.ndarray:

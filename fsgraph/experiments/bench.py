@@ -5,7 +5,7 @@
 # %% auto #0
 __all__ = ['Row', 'T', 'hardware', 'versions', 'dump', 'Bench', 'validation_accuracy', 'tune', 'arms']
 
-# %% ../../nbs/07_experiments/01_bench.ipynb #7fbdc222
+# %% ../../nbs/07_experiments/01_bench.ipynb #1e2f332c
 import hashlib
 import json
 import logging
@@ -19,8 +19,8 @@ from typing import Any, TypeVar
 import pandas as pd
 import torch
 
-from ..analysis.evaluate import answer, prepared
-from ..analysis.result import Answers, Result
+from ..analysis.evaluate import accuracy, prepared
+from ..analysis.result import Result
 from ..basics.errors import InputError, require_choice
 from ..basics.intervals import Estimate
 from ..basics.runtime import choose_device, mixed_precision
@@ -190,7 +190,7 @@ class Bench:
         """Where a result goes."""
         return self.out / f"{name}{'' if self.scale == 'cpu' else '-' + self.scale}{suffix}"
 
-# %% ../../nbs/07_experiments/01_bench.ipynb #91b75038
+# %% ../../nbs/07_experiments/01_bench.ipynb #b931c224
 def validation_accuracy(
     learner: Learner,
     features: FeatureSet,
@@ -205,8 +205,7 @@ def validation_accuracy(
     plan = Sampler(features.labels, in_part(features, "val")).draw(
         way=5, shot=shot, queries=15, episodes=episodes, seed=0
     )
-    answers = answer(prepared(learner, part(features, "base"), graph), features.features, plan, range(episodes))
-    return 100 * Answers.join(list(answers)).correct.float().mean().item()
+    return accuracy(prepared(learner, part(features, "base"), graph), features.features, plan)
 
 
 def tune(

@@ -41,7 +41,7 @@ def share_out(scores: Tensor, pool: Tensor, log_shares: Tensor | float) -> tuple
     belief = (scores / SOFTNESS + log_shares).softmax(-1) * pool[..., None]
     return TRUST * belief * belief.amax(-1, keepdim=True), (belief.sum(-2, keepdim=True) + 1).log()
 
-# %% ../../nbs/03_learners/10_prior.ipynb #1b0063f9
+# %% ../../nbs/03_learners/10_prior.ipynb #b6b049ce
 @dataclass(kw_only=True)
 class Prior:
     """Nearest posterior mean, under a Gaussian process over labels."""
@@ -75,7 +75,8 @@ class Prior:
         """Measure on validation classes how much noisier a reading of an unseen class is."""
         if len(val.classes) >= 5 and len(val) >= 2 * len(val.classes):
             ratio = separation(self.base, self.whitening) / separation(val, self.whitening)
-            self._whiten(float(np.clip(ratio, 1, 5)))
+            if ratio > 1:
+                self._whiten(min(ratio, 5.0))
 
     def _condition(self, names: tuple[str, ...]) -> tuple[Tensor, Tensor]:
         """The first stage: μ̄ and K̄ for `names`. For the base classes themselves, C⁻¹ M and C⁻¹."""

@@ -5,7 +5,7 @@
 # %% auto #0
 __all__ = ['Episodic']
 
-# %% ../../nbs/05_training/04_episodic.ipynb #688768b4
+# %% ../../nbs/05_training/04_episodic.ipynb #c90d4c9e
 from collections.abc import Mapping
 from dataclasses import replace
 from typing import Any
@@ -13,8 +13,7 @@ from typing import Any
 import torch
 from torch import Tensor
 
-from ..analysis.evaluate import answer
-from ..analysis.result import Answers
+from ..analysis.evaluate import accuracy
 from ..data.augment import augment
 from ..data.episodes import Sampler
 from ..data.features import FeatureSet, part
@@ -25,7 +24,7 @@ from ..learners.trainable import Trainable
 from .loop import Objective, Turn
 from .pretraining import base_rows, validation_rows
 
-# %% ../../nbs/05_training/04_episodic.ipynb #a314187e
+# %% ../../nbs/05_training/04_episodic.ipynb #9d2cbe6a
 class Episodic(Objective):
     """A trainable learner's loss on `batch` episodes of base classes."""
 
@@ -84,10 +83,4 @@ class Episodic(Objective):
             else min(5, len(sampler.names))
         )
         plan = sampler.draw(**{**self.episode, "way": way, "queries": 5}, episodes=max(50, 1500 // way), seed=0)
-        return (
-            100
-            * Answers.join(list(answer(self.learner, features, plan, range(len(plan)))))
-            .correct.float()
-            .mean()
-            .item()
-        )
+        return accuracy(self.learner, features, plan)

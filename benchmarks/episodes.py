@@ -14,7 +14,7 @@ from fsgraph.analysis.evaluate import accuracy, prepared
 from fsgraph.basics.runtime import choose_device
 from fsgraph.data.episodes import Plan, Sampler
 from fsgraph.data.features import part
-from fsgraph.learners.registry import make_learner
+from fsgraph.learners.catalog import make_learner
 
 DEMO = "demo/mini-imagenet.npz"
 
@@ -29,7 +29,9 @@ def theirs(method: Any, features: torch.Tensor, plan: Plan) -> float:
     """Accuracy, by the loop that EasyFSL's own `evaluate` runs."""
     right, columns = 0, (plan.support_rows, plan.support_truth, plan.query_rows, plan.query_labels)
     with torch.no_grad():
-        for support, labels, query, truth in zip(*(column.to(features.device) for column in columns)):
+        for support, labels, query, truth in zip(
+            *(column.to(features.device) for column in columns)
+        ):
             method.process_support_set(features[support], labels)
             right += (method(features[query]).argmax(1) == truth).sum().item()
     return 100 * right / plan.query_labels.numel()
@@ -48,18 +50,24 @@ def episodes() -> Iterator[Row]:
         for name, g, target in (("no graph", None, 30), ("anchored graph loss", graph, 5)):
             fast, right = best_time(partial(ours, cosine, data, g, plan))
             work = f"600 episodes of fine-tuning, {shot}-shot, {name}"
-            yield row(work, "EasyFSL Finetune", fast, slow, faster=target, accuracy=[right, reference])
+            yield row(
+                work, "EasyFSL Finetune", fast, slow, faster=target, accuracy=[right, reference]
+            )
     plan = sampler.draw(way=5, shot=1, queries=15, episodes=10_000, seed=0)
     slow, reference = best_time(partial(theirs, PrototypicalNetworks(), unit, plan))
     fast, right = best_time(partial(ours, make_learner("prior"), data, graph, plan))
     work = "10,000 episodes of the prior"
-    yield row(work, "EasyFSL PrototypicalNetworks", fast, slow, faster=1, accuracy=[right, reference])
+    yield row(
+        work, "EasyFSL PrototypicalNetworks", fast, slow, faster=1, accuracy=[right, reference]
+    )
 
 
 def memory() -> Iterator[Row]:
     for learner in ("prior", "cosine"):
-        script = (
-            f"import fsgraph as f; f.evaluate(f.FeatureSet.load({DEMO!r}), learner={learner!r}, graph='wordnet'"
+        script = f"import fsgraph as f; f.evaluate(f.FeatureSet.load({DEMO!r}), learner={learner!r}, graph='wordnet'"
+        many, few = (
+            peak_megabytes(f"{script}, episodes={n}, progress=False)") for n in (6000, 600)
         )
-        many, few = (peak_megabytes(f"{script}, episodes={n}, progress=False)") for n in (6000, 600))
-        yield row(f"peak memory of 6,000 episodes, {learner}", "600 episodes", many, few, "MB", within=1.2)
+        yield row(
+            f"peak memory of 6,000 episodes, {learner}", "600 episodes", many, few, "MB", within=1.2
+        )

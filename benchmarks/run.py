@@ -27,8 +27,13 @@ for name in sys.argv[1:] or BENCHMARKS:
             else f"{r['theirs'] / r['ours']:.2f} times faster than"
         )
         print(
-            f"{r['work']}: {r['ours']:.3f} {r['unit']}, {ratio} {r['against']}", *r.get("accuracy", []), flush=True
+            f"{r['work']}: {r['ours']:.3f} {r['unit']}, {ratio} {r['against']}",
+            *r.get("accuracy", []),
+            flush=True,
         )
 if not sys.argv[1:]:
-    about = {"hardware": hardware(choose_device()), "versions": versions() | {"easyfsl": version("easyfsl")}}
+    about = {
+        "hardware": hardware(choose_device()),
+        "versions": versions() | {"easyfsl": version("easyfsl")},
+    }
     write_text("results/benchmarks.json", dump(about | {"rows": rows}))

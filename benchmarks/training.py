@@ -34,11 +34,15 @@ def write_photos(root: Path) -> None:
 
 def plain_seconds(root: Path, workers: int) -> float:
     steps = [transforms.RandomResizedCrop(SIZE, (0.25, 1)), transforms.RandomHorizontalFlip()]
-    transform = transforms.Compose([*steps, transforms.ColorJitter(0.4, 0.4, 0.4), transforms.ToTensor()])
+    transform = transforms.Compose(
+        [*steps, transforms.ColorJitter(0.4, 0.4, 0.4), transforms.ToTensor()]
+    )
     images, device = datasets.ImageFolder(root / "train", transform), choose_device()
     sampler = torch.utils.data.RandomSampler(images, num_samples=(STEPS + 2) * BATCH)
     backbone, head = small_resnet().to(device), torch.nn.Linear(512, 5).to(device)
-    model = torch.nn.Sequential(*backbone.stages, torch.nn.AdaptiveAvgPool2d(1), torch.nn.Flatten(), head)
+    model = torch.nn.Sequential(
+        *backbone.stages, torch.nn.AdaptiveAvgPool2d(1), torch.nn.Flatten(), head
+    )
     optimizer, stamps = torch.optim.Adam(model.parameters()), []
     for x, y in torch.utils.data.DataLoader(images, BATCH, sampler=sampler, num_workers=workers):
         optimizer.zero_grad()
@@ -52,9 +56,13 @@ def plain_seconds(root: Path, workers: int) -> float:
 def training() -> Iterator[Row]:
     with tempfile.TemporaryDirectory() as name:
         write_photos(root := Path(name, "mini-imagenet"))
-        recipe = get_recipe("baseline++").but(crops=(SIZE,), batch=BATCH, steps=2 * STEPS, validations=2)
+        recipe = get_recipe("baseline++").but(
+            crops=(SIZE,), batch=BATCH, steps=2 * STEPS, validations=2
+        )
         recipe = recipe.but(optimizer="adam", lr=1e-3, weight_decay=0.0)
         train(recipe, read_benchmark(root).decode(84, Path(name)), Path(name, "run"))
         ours = pd.read_csv(Path(name, "run/metrics.csv")).seconds.iloc[-1]
         theirs = min(plain_seconds(root, workers) for workers in (0, 2))
-    yield row(f"training on {STEPS * BATCH:,} images", "a plain ImageFolder loop", ours, theirs, faster=2)
+    yield row(
+        f"training on {STEPS * BATCH:,} images", "a plain ImageFolder loop", ours, theirs, faster=2
+    )

@@ -1,6 +1,6 @@
 """Few-shot classification that uses the graph relating its labels.
 
-The names in `__all__` are the public interface. Submodules are for reading, and may change.
+The manual's reference describes the public interface. Submodules are for reading, and may change.
 Each name is imported on first use, so that `fsgraph --help` does not wait for torch.
 """
 
@@ -10,24 +10,43 @@ from typing import TYPE_CHECKING, Any
 if TYPE_CHECKING:
     from .analysis.evaluate import evaluate
     from .analysis.result import Result
-    from .classifier import GraphClassifier
-    from .data.episodes import Episodes
-    from .data.features import FeatureSet
+    from .classifier.estimator import GraphClassifier
+    from .data.episodes import Episodes, Sampler
+    from .data.features import FeatureSet, part
     from .graphs.label_graph import LabelGraph
     from .graphs.loss import GraphLoss
-    from .learners.contract import Learner
+    from .learners.contract import Learner, check_learner, class_means, node_rows
 
-__all__ = ["Episodes", "FeatureSet", "GraphClassifier", "GraphLoss", "LabelGraph", "Learner", "Result", "evaluate"]
+__all__ = [
+    "Episodes",
+    "FeatureSet",
+    "GraphClassifier",
+    "GraphLoss",
+    "LabelGraph",
+    "Learner",
+    "Result",
+    "Sampler",
+    "check_learner",
+    "class_means",
+    "evaluate",
+    "node_rows",
+    "part",
+]
 
 _MODULES = {
     "Episodes": "data.episodes",
     "FeatureSet": "data.features",
-    "GraphClassifier": "classifier",
+    "GraphClassifier": "classifier.estimator",
     "GraphLoss": "graphs.loss",
     "LabelGraph": "graphs.label_graph",
     "Learner": "learners.contract",
     "Result": "analysis.result",
+    "Sampler": "data.episodes",
+    "check_learner": "learners.contract",
+    "class_means": "learners.contract",
     "evaluate": "analysis.evaluate",
+    "node_rows": "learners.contract",
+    "part": "data.features",
 }
 
 
@@ -36,7 +55,8 @@ def __getattr__(name: str) -> Any:
         return import_module("importlib.metadata").version("fsgraph")
     if name not in _MODULES:
         raise AttributeError(f"module 'fsgraph' has no attribute {name!r}")
-    return getattr(import_module(f".{_MODULES[name]}", __name__), name)
+    module = import_module(f".{_MODULES[name]}", __name__)
+    return getattr(module, name)
 
 
 def __dir__() -> list[str]:

@@ -31,7 +31,9 @@ def toy_benchmark(tmp_path_factory):
     root, images = tmp_path_factory.mktemp("data") / "mini-imagenet", toy_images()
     write_images(images, root)
     for label, split in dict(zip(images.labels, images.split)).items():
-        (part := root / {"base": "train", "val": "val", "novel": "test"}[split]).mkdir(exist_ok=True)
+        (part := root / {"base": "train", "val": "val", "novel": "test"}[split]).mkdir(
+            exist_ok=True
+        )
         (root / label).rename(part / label)
     return root
 

@@ -8,7 +8,15 @@ import zipfile
 from pathlib import Path
 
 ROOT = Path(__file__).parent.parent
-LAYERS = {"basics": 0, "graphs": 1, "data": 1, "learners": 2, "encoders": 2, "analysis": 3, "training": 3}
+LAYERS = {
+    "basics": 0,
+    "graphs": 1,
+    "data": 1,
+    "learners": 2,
+    "encoders": 2,
+    "analysis": 3,
+    "training": 3,
+}
 
 
 def tool(name):
@@ -21,7 +29,11 @@ def test_imports_point_down():
     for layer, level in LAYERS.items():
         for path in (ROOT / "fsgraph" / layer).glob("*.py"):
             nodes = ast.walk(ast.parse(path.read_text()))
-            used = {n.module.split(".")[0] for n in nodes if isinstance(n, ast.ImportFrom) and n.level == 2}
+            used = {
+                n.module.split(".")[0]
+                for n in nodes
+                if isinstance(n, ast.ImportFrom) and n.level == 2
+            }
             assert all(LAYERS.get(other, 9) <= level for other in used), path
 
 
@@ -34,19 +46,37 @@ def test_an_edited_module_and_an_orphan_are_caught(tmp_path):
     with (tmp_path / "fsgraph/basics/errors.py").open("a") as file:
         file.write("edited = True\n")
     found = " ".join(tool("check_export").disagreements(tmp_path))
-    assert "errors.py differs" in found and "tables.py has no notebook" in found and "storage.py" not in found
+    assert (
+        "errors.py differs" in found
+        and "tables.py has no notebook" in found
+        and "storage.py" not in found
+    )
 
 
 def test_broken_links_are_caught(write, tmp_path):
-    write("index.html", '<a href="a/b.html#here"></a><a href="a/b.html#gone"></a><img src="lost.png">')
-    write("a/b.html", '<p id="here"><a href="../index.html"></a><a href="https://example.org/x"></a>')
-    assert tool("check_links").broken_links(tmp_path) == ["index.html: a/b.html#gone", "index.html: lost.png"]
+    write(
+        "index.html", '<a href="a/b.html#here"></a><a href="a/b.html#gone"></a><img src="lost.png">'
+    )
+    write(
+        "a/b.html", '<p id="here"><a href="../index.html"></a><a href="https://example.org/x"></a>'
+    )
+    assert tool("check_links").broken_links(tmp_path) == [
+        "index.html: a/b.html#gone",
+        "index.html: lost.png",
+    ]
 
 
 def test_the_wheel_runs_outside_the_checkout(tmp_path):
     for name in ("fsgraph", "demo"):
         shutil.copytree(ROOT / name, tmp_path / "source" / name)
-    for name in ("settings.ini", "setup.py", "pyproject.toml", "MANIFEST.in", "README.md", "LICENSE"):
+    for name in (
+        "settings.ini",
+        "setup.py",
+        "pyproject.toml",
+        "MANIFEST.in",
+        "README.md",
+        "LICENSE",
+    ):
         shutil.copy(ROOT / name, tmp_path / "source")
     build = [sys.executable, "-m", "build", "--no-isolation", "-o", tmp_path, tmp_path / "source"]
     subprocess.run(build, check=True, capture_output=True)
@@ -63,4 +93,6 @@ assert fsgraph.__file__.startswith({str(tmp_path)!r})
 sys.exit(fsgraph.cli.main(["evaluate", "source/demo/mini-imagenet.npz", "--graph", "wordnet"]))
 """
     env = os.environ | {"PYTHONPATH": str(tmp_path / "site")}
-    assert b"paired gain" in subprocess.check_output([sys.executable, "-c", script], cwd=tmp_path, env=env)
+    assert b"paired gain" in subprocess.check_output(
+        [sys.executable, "-c", script], cwd=tmp_path, env=env
+    )

@@ -23,9 +23,13 @@ def disagreements(root: Path) -> list[str]:
             shutil.copy(root / file, fresh / file)
         subprocess.run([Path(sys.executable).with_name("nbdev_export")], cwd=fresh, check=True)
         ours, exported = modules(root), modules(fresh)
-    differing = sorted(path for path in ours.keys() | exported.keys() if ours.get(path) != exported.get(path))
+    differing = sorted(
+        path for path in ours.keys() | exported.keys() if ours.get(path) != exported.get(path)
+    )
     return [
-        f"{path} differs from its notebook. Run make export." if path in exported else f"{path} has no notebook."
+        f"{path} differs from its notebook. Run make export."
+        if path in exported
+        else f"{path} has no notebook."
         for path in differing
     ]
 
@@ -36,7 +40,9 @@ def unrun(root: Path) -> list[str]:
     for path in (root / "nbs").glob("**/[!.]*.ipynb"):
         if ".ipynb_checkpoints" in path.parts:
             continue
-        cells = [cell for cell in json.loads(path.read_bytes())["cells"] if cell["cell_type"] == "code"]
+        cells = [
+            cell for cell in json.loads(path.read_bytes())["cells"] if cell["cell_type"] == "code"
+        ]
         outputs = [output for cell in cells for output in cell["outputs"]]
         plots = any("plt." in line for cell in cells for line in cell["source"])
         if any(output["output_type"] == "error" for output in outputs):

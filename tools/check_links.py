@@ -28,7 +28,9 @@ def broken_links(site: Path) -> list[str]:
             start = site if url.path.startswith("/") else path.parent
             target = (start / unquote(url.path).lstrip("/")).resolve() if url.path else path
             target = target / "index.html" if target.is_dir() else target
-            lost_anchor = url.fragment and target in pages and unquote(url.fragment) not in pages[target].ids
+            lost_anchor = (
+                url.fragment and target in pages and unquote(url.fragment) not in pages[target].ids
+            )
             if lost_anchor or not target.exists():
                 problems.append(f"{path.relative_to(site.resolve())}: {link}")
     return problems

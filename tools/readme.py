@@ -17,7 +17,9 @@ for cell in json.loads(Path("nbs/index.ipynb").read_bytes())["cells"]:
         elif "text/markdown" in data:
             parts.append("".join(data["text/markdown"]).strip())
 text = re.sub(r"\]\((?!https?:|#)", "](nbs/", "\n\n".join(parts))
-files[Path("README.md")] = f"<!-- Made from nbs/index.ipynb by `make export`. -->\n\n{text}\n".encode()
+files[Path("README.md")] = (
+    f"<!-- Made from nbs/index.ipynb by `make export`. -->\n\n{text}\n".encode()
+)
 
 for path, content in files.items():
     if "--check" not in sys.argv:

@@ -4,7 +4,9 @@ import subprocess
 import sys
 from pathlib import Path
 
-notebooks = [path for path in Path("nbs").rglob("*.ipynb") if ".ipynb_checkpoints" not in path.parts]
+notebooks = [
+    path for path in Path("nbs").rglob("*.ipynb") if ".ipynb_checkpoints" not in path.parts
+]
 command = [Path(sys.executable).with_name("nbdev_test"), "--n_workers", "2", "--timing"]
 run = subprocess.run(command, stdout=subprocess.PIPE, text=True)
 print(run.stdout)

@@ -30,7 +30,9 @@ def augment(pixels: Tensor, size: int, style: str = "photo") -> Tensor:
     area, aspect = uniform(0.25, 1), (4 / 3) ** uniform(-1, 1)
     sides = torch.stack([area * aspect, area / aspect], 1).sqrt().clamp(max=1)
     flip = torch.where(uniform(0, 1) < 0.5, -1, 1)
-    images = crop(pixels.float(), sides[:, 0] * flip, sides[:, 1], (1 - sides) * uniform(-1, 1, 2), size)
+    images = crop(
+        pixels.float(), sides[:, 0] * flip, sides[:, 1], (1 - sides) * uniform(-1, 1, 2), size
+    )
     brightness, contrast, saturation = uniform(0.6, 1.4, 3, 1, 1, 1).unbind(1)
     grey = images.mean(1, keepdim=True)
     images = images.lerp_(grey, 1 - saturation).lerp_(grey.mean((2, 3), keepdim=True), 1 - contrast)

@@ -34,7 +34,9 @@ class Listing:
         """The pixels at `size`, decoded once into `cache`."""
         pixels = decode(list(self.table.path), size, cache)
         columns = {
-            name: self.table[name].to_numpy(str) for name in ("label", "split", "role") if name in self.table
+            name: self.table[name].to_numpy(str)
+            for name in ("label", "split", "role")
+            if name in self.table
         }
         labels, split = columns["label"], columns["split"]
         if not self.quarter_turns:
@@ -42,7 +44,9 @@ class Listing:
             return ImageSet(pixels, labels, split, columns.get("role"), ids)
         turned = torch.cat([pixels.rot90(k, (2, 3)) for k in range(4)])
         return ImageSet(
-            turned, np.concatenate([np.char.add(labels, f"/{90 * k}") for k in range(4)]), np.tile(split, 4)
+            turned,
+            np.concatenate([np.char.add(labels, f"/{90 * k}") for k in range(4)]),
+            np.tile(split, 4),
         )
 
 
@@ -54,7 +58,12 @@ def _images(folder: Path) -> list[Path]:
 
 def _classes(folder: Path) -> pd.DataFrame:
     if not (
-        rows := [(file, entry.name) for entry in visible(folder) if entry.is_dir() for file in _images(entry)]
+        rows := [
+            (file, entry.name)
+            for entry in visible(folder)
+            if entry.is_dir()
+            for file in _images(entry)
+        ]
     ):
         raise InputError(f"{folder} has no class folders.")
     return pd.DataFrame(rows, columns=["path", "label"])
@@ -67,17 +76,24 @@ def mini_imagenet(root: Path) -> Listing:
         if (root / "images").is_dir():
             rows = read_table(root / f"{name}.csv", needs=("filename", "label"))
             table = pd.DataFrame(
-                {"path": [root / "images" / file for file in rows.filename], "label": list(rows.label)}
+                {
+                    "path": [root / "images" / file for file in rows.filename],
+                    "label": list(rows.label),
+                }
             )
             if missing := [path.name for path in table.path if not path.is_file()]:
-                raise InputError(f"{root / f'{name}.csv'} lists files that are not in images/: {listed(missing)}.")
+                raise InputError(
+                    f"{root / f'{name}.csv'} lists files that are not in images/: {listed(missing)}."
+                )
         else:
             table = _classes(root / name)
         parts.append(table.assign(split=split))
     return Listing(pd.concat(parts, ignore_index=True))
 
 # %% ../../nbs/02_data/06_benchmarks.ipynb #793f448c
-def class_split(labels: Sequence[str], shares: tuple[int, int, int], seed: int = 0) -> dict[str, str]:
+def class_split(
+    labels: Sequence[str], shares: tuple[int, int, int], seed: int = 0
+) -> dict[str, str]:
     """The part of each class: sorted, shuffled, and cut in proportion to `shares`."""
     names = sorted(set(labels))
     random.Random(seed).shuffle(names)
@@ -102,12 +118,19 @@ def omniglot(root: Path) -> Listing:
             Omniglot(root, background=background, download=True)
     root = root / "omniglot-py" if (root / "omniglot-py").is_dir() else root
     alphabets = [
-        a for half in ("background", "evaluation") for a in visible(root / f"images_{half}") if a.is_dir()
+        a
+        for half in ("background", "evaluation")
+        for a in visible(root / f"images_{half}")
+        if a.is_dir()
     ]
     table = pd.concat(
-        [_classes(a).assign(label=lambda t, a=a: a.name + "/" + t.label) for a in alphabets], ignore_index=True
+        [_classes(a).assign(label=lambda t, a=a: a.name + "/" + t.label) for a in alphabets],
+        ignore_index=True,
     )
-    return Listing(table.assign(split=table.label.map(class_split(list(table.label), (1100, 100, 423), 10))), True)
+    return Listing(
+        table.assign(split=table.label.map(class_split(list(table.label), (1100, 100, 423), 10))),
+        True,
+    )
 
 # %% ../../nbs/02_data/06_benchmarks.ipynb #919b50e6
 @dataclass(frozen=True)
@@ -115,7 +138,9 @@ class ImageNetFS:
     """The benchmark's own files."""
 
     split: dict[str, str]  # by class, in the benchmark's order
-    rivals: dict[str, list[str]]  # the base classes that are ranked with the val and with the novel classes
+    rivals: dict[
+        str, list[str]
+    ]  # the base classes that are ranked with the val and with the novel classes
     shots: list[list[list[int]]]  # [draw][class][shot]
 
     @classmethod
@@ -138,7 +163,9 @@ class ImageNetFS:
             for key, s in zip(("base_classes", "novel_classes_1", "novel_classes_2"), SPLITS)
             for i in index[key]
         }
-        rivals = {s: [names[i] for i in index[f"base_classes_{k}"]] for k, s in ((1, "val"), (2, "novel"))}
+        rivals = {
+            s: [names[i] for i in index[f"base_classes_{k}"]] for k, s in ((1, "val"), (2, "novel"))
+        }
         return cls({name: parts[i] for i, name in enumerate(names)}, rivals, shots)
 
     def draws(self, root: Path) -> list[dict[str, list[Path]]]:

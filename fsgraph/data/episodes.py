@@ -5,7 +5,7 @@
 # %% auto #0
 __all__ = ['Episodes', 'distinct', 'Plan', 'Sampler']
 
-# %% ../../nbs/02_data/02_episodes.ipynb #fab6cd9f
+# %% ../../nbs/02_data/02_episodes.ipynb #2e601d25
 from collections.abc import Callable
 from dataclasses import KW_ONLY, dataclass, replace
 from typing import Self
@@ -15,8 +15,9 @@ import torch
 from torch import Tensor
 
 from ..basics.errors import InputError, listed, require_count
+from .classwise import mean_by_class
 
-# %% ../../nbs/02_data/02_episodes.ipynb #e07186b2
+# %% ../../nbs/02_data/02_episodes.ipynb #454d395b
 @dataclass(frozen=True, eq=False)
 class Episodes:
     """A batch of few-shot tasks. Inputs are features or pixels."""
@@ -39,12 +40,13 @@ class Episodes:
 
     def one_hot(self) -> Tensor:
         """Support labels as `[E, S, way]`; an unlabelled example is a row of zeros."""
-        return (self.support_labels[..., None] == torch.arange(self.way, device=self.classes.device)).float()
+        return (
+            self.support_labels[..., None] == torch.arange(self.way, device=self.classes.device)
+        ).float()
 
     def class_means(self) -> Tensor:
         """The mean labelled support vector of each class, `[E, way, dim]`."""
-        members = self.one_hot().mT
-        return members @ self.support / members.sum(-1, keepdim=True).clamp(min=1)
+        return mean_by_class(self.support, self.support_labels, self.way)
 
     def map(self, transform: Callable[[Tensor], Tensor]) -> Self:
         """The same tasks with `transform` applied to support and query."""
@@ -75,7 +77,9 @@ class Plan:
     def __len__(self) -> int:
         return len(self.classes)
 
-    def gather(self, inputs: Tensor, chunk: slice = slice(None), *, oracle: bool = False) -> Episodes:
+    def gather(
+        self, inputs: Tensor, chunk: slice = slice(None), *, oracle: bool = False
+    ) -> Episodes:
         """The episodes in `chunk`, filled from `inputs` and on its device."""
 
         def take(rows: Tensor) -> Tensor:
@@ -99,14 +103,19 @@ class Sampler:
         rows = np.arange(len(labels)) if among is None else np.flatnonzero(among)
         names, codes, self.counts = np.unique(labels[rows], return_inverse=True, return_counts=True)
         self.names = tuple(names.tolist())
-        self.rows, self.starts = rows[codes.argsort(kind="stable")], self.counts.cumsum() - self.counts
+        self.rows, self.starts = (
+            rows[codes.argsort(kind="stable")],
+            self.counts.cumsum() - self.counts,
+        )
 
     def _require(self, way: int, needed: int) -> None:
         if way > len(self.names):
             raise InputError(
                 f"{way}-way episodes need {way} classes, but there are {len(self.names)}: {listed(self.names)}. Lower the way."
             )
-        if small := [f"{name} has {count}" for name, count in zip(self.names, self.counts) if count < needed]:
+        if small := [
+            f"{name} has {count}" for name, count in zip(self.names, self.counts) if count < needed
+        ]:
             raise InputError(
                 f"Each class needs {needed} examples for an episode, but {listed(small)}. Lower the shot or the queries."
             )
@@ -135,14 +144,25 @@ class Sampler:
 
         def shuffled(keep: np.ndarray) -> tuple[Tensor, Tensor, Tensor]:
             """The rows, labels and ranks where `keep` holds, in an order that reveals no label."""
-            where = np.broadcast_to(keep, rows.shape).reshape(episodes, -1).nonzero()[1].reshape(episodes, -1)
+            where = (
+                np.broadcast_to(keep, rows.shape)
+                .reshape(episodes, -1)
+                .nonzero()[1]
+                .reshape(episodes, -1)
+            )
             places = torch.from_numpy(for_order.permuted(where, axis=1))
-            return torch.from_numpy(rows).flatten(1).gather(1, places), places // len(rank), places % len(rank)
+            return (
+                torch.from_numpy(rows).flatten(1).gather(1, places),
+                places // len(rank),
+                places % len(rank),
+            )
 
         rank = np.arange(rows.shape[-1])
         query_rows, query_labels, _ = shuffled(rank < queries)
         extra = (
-            for_order.multinomial(pool, for_order.dirichlet(np.ones(way), episodes))[..., None] if uneven else pool
+            for_order.multinomial(pool, for_order.dirichlet(np.ones(way), episodes))[..., None]
+            if uneven
+            else pool
         )
         support_rows, truth, ranks = shuffled((rank >= queries) & (rank < queries + shot + extra))
         return Plan(

@@ -5,7 +5,7 @@
 # %% auto #0
 __all__ = ['SPLITS', 'ROLES', 'as_matrix', 'FeatureSet', 'in_part', 'part', 'with_split']
 
-# %% ../../nbs/02_data/01_features.ipynb #55286191
+# %% ../../nbs/02_data/01_features.ipynb #e5c251fb
 import json
 import zipfile
 import zlib
@@ -19,7 +19,7 @@ from numpy.typing import ArrayLike
 from torch import Tensor
 
 from ..basics.errors import InputError, listed
-from ..basics.storage import FORMAT_VERSION, atomic, require_version
+from ..basics.storage import FORMAT_VERSIONS, atomic, require_version
 
 # %% ../../nbs/02_data/01_features.ipynb #42bec4f5
 SPLITS = ("base", "val", "novel")
@@ -34,7 +34,9 @@ def as_matrix(features: ArrayLike | Tensor) -> Tensor:
             raise InputError(f"features must be numbers, not {array.dtype}.")
         features = torch.from_numpy(array.astype(np.float32))
     if features.ndim != 2 or features.shape[1] == 0:
-        raise InputError(f"features must have the shape [examples, dim], not {list(features.shape)}.")
+        raise InputError(
+            f"features must have the shape [examples, dim], not {list(features.shape)}."
+        )
     features = features.detach().float()
     if len(broken := (~features.sum(1).isfinite()).nonzero().flatten()):
         raise InputError(
@@ -46,13 +48,17 @@ def as_matrix(features: ArrayLike | Tensor) -> Tensor:
 def _column(name: str, values: Any, length: int, allowed: tuple[str, ...] = ()) -> np.ndarray:
     column = np.asarray(values.cpu() if isinstance(values, Tensor) else values)
     if column.shape != (length,):
-        raise InputError(f"There are {length} rows of features, but {name} has the shape {list(column.shape)}.")
+        raise InputError(
+            f"There are {length} rows of features, but {name} has the shape {list(column.shape)}."
+        )
     column = np.char.decode(column, "utf-8") if column.dtype.kind == "S" else column.astype(str)
     if allowed and (unknown := sorted(set(column.tolist()) - set(allowed))):
-        raise InputError(f"{name} holds {listed(map(repr, unknown))}. Its values must be {listed(allowed)}.")
+        raise InputError(
+            f"{name} holds {listed(map(repr, unknown))}. Its values must be {listed(allowed)}."
+        )
     return column
 
-# %% ../../nbs/02_data/01_features.ipynb #757fe495
+# %% ../../nbs/02_data/01_features.ipynb #78420b51
 @dataclass(frozen=True, eq=False, repr=False)
 class FeatureSet:
     """Vectors `[n, dim]` with a label each, checked when the set is made."""
@@ -90,7 +96,11 @@ class FeatureSet:
         return replace(self, features=self.features[torch.tensor(rows, device="cpu")], **columns)
 
     def _columns(self) -> dict[str, Any]:
-        return {n: getattr(self, n) for n in ("labels", "split", "role", "ids") if getattr(self, n) is not None}
+        return {
+            n: getattr(self, n)
+            for n in ("labels", "split", "role", "ids")
+            if getattr(self, n) is not None
+        }
 
     @property
     def classes(self) -> list[str]:
@@ -101,7 +111,7 @@ class FeatureSet:
         """Write an `.npz` file atomically, in float16 if that loses nothing."""
         features = self.features.cpu()
         stored = features.half() if torch.equal(features.half().float(), features) else features
-        meta = json.dumps({**self.meta, "version": FORMAT_VERSION})
+        meta = json.dumps({**self.meta, "version": FORMAT_VERSIONS["feature set"]})
         with atomic(path) as draft, draft.open("wb") as file:
             np.savez_compressed(file, features=stored.numpy(), meta=meta, **self._columns())
 
@@ -120,10 +130,14 @@ class FeatureSet:
                 if "allow_pickle" in str(error)
                 else "Write it again with numpy.savez."
             )
-            raise InputError(f"{path} is not a readable .npz feature set ({error}). {advice}") from error
+            raise InputError(
+                f"{path} is not a readable .npz feature set ({error}). {advice}"
+            ) from error
         if missing := [name for name in ("features", "labels") if name not in arrays]:
-            raise InputError(f"{path} has no array named {listed(missing)}. It holds: {listed(arrays)}.")
-        require_version(path, meta)
+            raise InputError(
+                f"{path} has no array named {listed(missing)}. It holds: {listed(arrays)}."
+            )
+        require_version(path, "feature set", meta)
         optional = {name: arrays.get(name) for name in ("split", "role", "ids")}
         return cls(arrays["features"], arrays["labels"], meta=meta, **optional)
 
@@ -144,7 +158,9 @@ def with_split(data: FeatureSet, *, way: int, needed: int, seed: int) -> Feature
     names, counts = np.unique(data.labels, return_counts=True)
     large = names[counts >= needed]
     if len(large) < way:
-        small = listed(f"{name} has {count}" for name, count in zip(names, counts) if count < needed)
+        small = listed(
+            f"{name} has {count}" for name, count in zip(names, counts) if count < needed
+        )
         raise InputError(
             f"{way}-way episodes need {way} classes with {needed} examples each, but there are {len(large)}"
             f"{f' ({small})' if small else ''}. Lower the way, the shot or the queries."

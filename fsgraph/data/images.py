@@ -31,10 +31,14 @@ def open_image(path: str | Path) -> Image.Image:
         if image.mode.startswith("I"):
             image = Image.fromarray((np.asarray(image) // 257).clip(0, 255).astype(np.uint8))
         if image.has_transparency_data:
-            image = Image.alpha_composite(Image.new("RGBA", image.size, "white"), image.convert("RGBA"))
+            image = Image.alpha_composite(
+                Image.new("RGBA", image.size, "white"), image.convert("RGBA")
+            )
         return image.convert("RGB")
     except (OSError, ValueError, SyntaxError, Image.DecompressionBombError) as error:
-        raise InputError(f"{path} cannot be read as an image ({error}). Replace or remove it.") from error
+        raise InputError(
+            f"{path} cannot be read as an image ({error}). Replace or remove it."
+        ) from error
 
 
 def square(image: Image.Image, size: int) -> np.ndarray:
@@ -72,7 +76,11 @@ def visible(folder: Path) -> list[Path]:
 
 def files_under(folder: Path) -> list[Path]:
     """The visible files at any depth."""
-    return [file for entry in visible(folder) for file in (files_under(entry) if entry.is_dir() else [entry])]
+    return [
+        file
+        for entry in visible(folder)
+        for file in (files_under(entry) if entry.is_dir() else [entry])
+    ]
 
 
 def is_image(path: Path) -> bool:
@@ -93,7 +101,9 @@ class ImageSet:
 
 def fingerprint(paths: Sequence[Path]) -> str:
     """A hash that changes when one of the files does."""
-    stamps = [(str(path.absolute()), (stat := path.stat()).st_size, stat.st_mtime_ns) for path in paths]
+    stamps = [
+        (str(path.absolute()), (stat := path.stat()).st_size, stat.st_mtime_ns) for path in paths
+    ]
     return hashlib.sha256(repr(stamps).encode()).hexdigest()[:16]
 
 
@@ -104,7 +114,9 @@ def decode(paths: Sequence[Path], size: int, cache: Path) -> Tensor:
         with atomic(stored) as draft, ThreadPoolExecutor(torch.get_num_threads()) as pool:
             pixels = np.lib.format.open_memmap(draft, "w+", np.uint8, (len(paths), 3, size, size))
             pictures = pool.map(lambda path: square(open_image(path), size), paths)
-            for row, picture in enumerate(tqdm(pictures, "decoding", len(paths), disable=None, leave=False)):
+            for row, picture in enumerate(
+                tqdm(pictures, "decoding", len(paths), disable=None, leave=False)
+            ):
                 pixels[row] = picture
             del pixels
     return torch.from_numpy(np.load(stored, mmap_mode="c"))

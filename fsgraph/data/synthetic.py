@@ -38,7 +38,9 @@ def _embedded_tree(height: int, dim: int, seed: int) -> tuple[LabelGraph, list[s
     loss = GraphLoss(graph, classes=leaves, dim=dim, similarity="inner", temperature=1.0, seed=seed)
     with seeded(seed), torch.enable_grad():
         theta = (0.01 * torch.randn(len(leaves), dim)).requires_grad_()
-        loss.others.data *= 0.01  # from a small start the tree unfolds top first, and does not tangle
+        loss.others.data *= (
+            0.01  # from a small start the tree unfolds top first, and does not tangle
+        )
         optimizer = torch.optim.SGD([theta, loss.others], 0.05 * len(graph.nodes), momentum=0.9)
         for _ in range(400):
             optimizer.zero_grad()
@@ -55,9 +57,13 @@ def synthetic_tree(
     """Gaussian classes at the leaves of an embedded binary tree."""
     graph, leaves, centres = _embedded_tree(height, dim, seed)
     with seeded(seed, 1):
-        x = centres.repeat_interleave(per_class, 0) + spread * torch.randn(len(leaves) * per_class, dim)
+        x = centres.repeat_interleave(per_class, 0) + spread * torch.randn(
+            len(leaves) * per_class, dim
+        )
         split = np.where(torch.randperm(len(leaves)).numpy() % 2, "novel", "base")
-    return Synthetic(FeatureSet(x, np.repeat(leaves, per_class), split=np.repeat(split, per_class)), graph)
+    return Synthetic(
+        FeatureSet(x, np.repeat(leaves, per_class), split=np.repeat(split, per_class)), graph
+    )
 
 # %% ../../nbs/02_data/03_synthetic.ipynb #8dc6ebfd
 def toy_images(
@@ -66,7 +72,9 @@ def toy_images(
     """Base, validation and novel classes of noisy patterns. The last fifth of each has the role `test`."""
     nouns = LabelGraph.wordnet()
     inner = {parent for parent, _ in nouns.edges}
-    names = [node for node in nouns.nodes if node >= "n02084071" and node not in inner][: 12 * sum(classes) : 12]
+    names = [node for node in nouns.nodes if node >= "n02084071" and node not in inner][
+        : 12 * sum(classes) : 12
+    ]
     with seeded(seed):
         patterns = torch.rand(len(names), 3, 1, 1) + F.interpolate(
             torch.rand(len(names), 3, 3, 3), size, mode="bilinear"
@@ -91,7 +99,9 @@ def digit_images() -> ImageSet:
     x, y = load_digits(return_X_y=True)
     grey = F.interpolate(torch.from_numpy(x).view(-1, 1, 8, 8), 16, mode="bilinear")
     return ImageSet(
-        (15 * grey).byte().repeat(1, 3, 1, 1), y.astype(str), np.repeat(["base", "val", "novel"], (4, 3, 3))[y]
+        (15 * grey).byte().repeat(1, 3, 1, 1),
+        y.astype(str),
+        np.repeat(["base", "val", "novel"], (4, 3, 3))[y],
     )
 
 

@@ -27,7 +27,9 @@ def similarity(a: Tensor, b: Tensor, kind: str, scale: float = 1.0) -> Tensor:
     if kind != "distance":
         return (scale * a) @ b.mT
     return (
-        (2 * scale * a) @ b.mT - scale * a.square().sum(-1)[..., None] - scale * b.square().sum(-1)[..., None, :]
+        (2 * scale * a) @ b.mT
+        - scale * a.square().sum(-1)[..., None]
+        - scale * b.square().sum(-1)[..., None, :]
     )
 
 
@@ -53,7 +55,10 @@ def context_matrix(edges: Edges, window: int = 5, p: float = 1.0, q: float = 1.0
         chain = torch.sparse_coo_tensor(
             torch.stack([then, now]), chance, (m, m), device=device, check_invariants=False
         )
-    visits, at = torch.zeros(n, n, device=device), torch.eye(n, device=device)  # [where, started from]
+    visits, at = (
+        torch.zeros(n, n, device=device),
+        torch.eye(n, device=device),
+    )  # [where, started from]
     on = at[:0]  # [edge, started from]
     for step in range(window):
         on = (at / edges.degree[:, None])[edges.source] if step == 0 or p == q == 1 else chain @ on
@@ -105,13 +110,19 @@ class GraphLoss(nn.Module):
             )
         self._shape, self._kind, self._temperature = (len(rows), dim), similarity, temperature
         self._window, self._batch, self._walks, self._negatives = window, batch, walks, negatives
-        self._generator, edges = torch.Generator().manual_seed(seed), Edges(graph._taxonomy)
+        self._generator, edges = torch.Generator().manual_seed(seed), Edges(graph.taxonomy)
         free = sorted(set(range(n)) - set(rows))
-        self.others = nn.Parameter(torch.randn(len(free), dim, generator=self._generator, device="cpu") / dim**0.5)
+        self.others = nn.Parameter(
+            torch.randn(len(free), dim, generator=self._generator, device="cpu") / dim**0.5
+        )
         exact = estimator == "exact" or (estimator == "auto" and n <= 1000)
         self._walker = Walker(edges, p, q)
-        self.register_buffer("_order", torch.tensor(rows + free, device="cpu").argsort(), persistent=False)
-        self.register_buffer("_context", context_matrix(edges, window, p, q) if exact else None, persistent=False)
+        self.register_buffer(
+            "_order", torch.tensor(rows + free, device="cpu").argsort(), persistent=False
+        )
+        self.register_buffer(
+            "_context", context_matrix(edges, window, p, q) if exact else None, persistent=False
+        )
 
     def forward(self, weights: Tensor) -> Tensor:
         """One loss for each leading index of `weights`."""
@@ -124,18 +135,23 @@ class GraphLoss(nn.Module):
             return self._sampled(stacked)
         theta = stacked.index_select(-2, self._order)
         scores = similarity(theta, theta, self._kind, 1 / self._temperature)
-        return node_losses(scores, self._context, torch.arange(len(self._order), device=theta.device)).mean(-1)
+        return node_losses(
+            scores, self._context, torch.arange(len(self._order), device=theta.device)
+        ).mean(-1)
 
     def _sampled(self, stacked: Tensor) -> Tensor:
         n, generator = len(self._order), self._generator
         starts, negatives = (
-            torch.randperm(n, generator=generator, device="cpu")[:k] for k in (self._batch, self._negatives)
+            torch.randperm(n, generator=generator, device="cpu")[:k]
+            for k in (self._batch, self._negatives)
         )
-        visits = self._walker(starts.repeat_interleave(self._walks), self._window + 1, generator)[:, 1:].reshape(
-            len(starts), -1
-        )
+        visits = self._walker(starts.repeat_interleave(self._walks), self._window + 1, generator)[
+            :, 1:
+        ].reshape(len(starts), -1)
         nodes, columns = (
-            torch.cat([starts, negatives, visits.flatten()]).to(stacked.device).unique(return_inverse=True)
+            torch.cat([starts, negatives, visits.flatten()])
+            .to(stacked.device)
+            .unique(return_inverse=True)
         )
         own, drawn, seen = columns.split([len(starts), len(negatives), visits.numel()])
         theta = stacked.index_select(-2, self._order[nodes])

@@ -84,11 +84,17 @@ class Taxonomy:
 
 # %% ../../nbs/01_graphs/01_taxonomy.ipynb #ef443396
 def assemble(
-    nodes: Sequence[Node], shape: str = "edges", *, lines: Sequence[int] = (), ignored: Iterable[str] = ()
+    nodes: Sequence[Node],
+    shape: str = "edges",
+    *,
+    lines: Sequence[int] = (),
+    ignored: Iterable[str] = (),
 ) -> Taxonomy:
     """A checked taxonomy. `lines` tells, for the messages, where each entry of `nodes` was read."""
     if not 0 < len(nodes) <= MAX_NODES:
-        raise InputError(f"A taxonomy needs between 1 and {MAX_NODES:,} entries, but this one has {len(nodes):,}.")
+        raise InputError(
+            f"A taxonomy needs between 1 and {MAX_NODES:,} entries, but this one has {len(nodes):,}."
+        )
 
     def where(test: Mapping[str, object] | set[str]) -> str:
         return (
@@ -104,8 +110,15 @@ def assemble(
                 f"The id {node.id!r} means both {known.name!r} and {node.name!r}{where({node.id})}. Give each its own id."
             )
         if known is not node or len(node.parents) > 1:
-            merged[node.id] = replace(known, parents=tuple(dict.fromkeys(known.parents + node.parents)))
-    if orphans := {node.id: parent for node in merged.values() for parent in node.parents if parent not in merged}:
+            merged[node.id] = replace(
+                known, parents=tuple(dict.fromkeys(known.parents + node.parents))
+            )
+    if orphans := {
+        node.id: parent
+        for node in merged.values()
+        for parent in node.parents
+        if parent not in merged
+    }:
         raise InputError(
             f"These parents are never defined: {listed(map(repr, dict.fromkeys(orphans.values())))}{where(orphans)}. "
             "Define them, or leave the parent of a root empty."
@@ -124,7 +137,9 @@ def assemble(
 def edge_nodes(parent: str, child: str) -> list[Node]:
     """The nodes that one edge speaks of. An empty end is no node."""
     return [
-        Node(name, name, above) for name, above in ((parent, ()), (child, (parent,) if parent else ())) if name
+        Node(name, name, above)
+        for name, above in ((parent, ()), (child, (parent,) if parent else ()))
+        if name
     ]
 
 
@@ -132,5 +147,7 @@ def path_nodes(names: Sequence[str]) -> list[Node]:
     """The nodes along a path, each with its whole path as its id."""
     nodes: list[Node] = []
     for name in names:
-        nodes.append(Node(f"{nodes[-1].id} > {name}", name, (nodes[-1].id,)) if nodes else Node(name, name))
+        nodes.append(
+            Node(f"{nodes[-1].id} > {name}", name, (nodes[-1].id,)) if nodes else Node(name, name)
+        )
     return nodes

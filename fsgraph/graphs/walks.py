@@ -18,11 +18,15 @@ class Edges:
 
     def __init__(self, taxonomy: Taxonomy, device: torch.device | str = "cpu") -> None:
         self.size = n = len(taxonomy.nodes)
-        upper = torch.tensor([p for parents in taxonomy.parents for p in parents], dtype=torch.long, device=device)
+        upper = torch.tensor(
+            [p for parents in taxonomy.parents for p in parents], dtype=torch.long, device=device
+        )
         lower = torch.tensor(list(map(len, taxonomy.parents)), device=device)
         lower = torch.arange(n, device=device).repeat_interleave(lower)
         alone = (torch.cat([upper, lower]).bincount(minlength=n) == 0).nonzero().flatten()
-        self.keys = torch.cat([upper * n + lower, lower * n + upper, alone * n + alone]).sort().values
+        self.keys = (
+            torch.cat([upper * n + lower, lower * n + upper, alone * n + alone]).sort().values
+        )
         self.source, self.target = self.keys // n, self.keys % n
         self.degree = self.source.bincount(minlength=n)
         self.first = self.degree.cumsum(0) - self.degree
@@ -60,7 +64,9 @@ def transitions(edges: Edges, p: float, q: float) -> tuple[Tensor, Tensor, Tenso
     now, then = edges.leaving(edges.target)
     t, x = edges.source[now], edges.target[then]
     alpha = (
-        torch.full_like(x, 1 / q, dtype=torch.float).masked_fill(edges.joined(t, x), 1).masked_fill(x == t, 1 / p)
+        torch.full_like(x, 1 / q, dtype=torch.float)
+        .masked_fill(edges.joined(t, x), 1)
+        .masked_fill(x == t, 1 / p)
     )
     return now, then, alpha / now.bincount(alpha)[now]
 
@@ -73,9 +79,13 @@ class Walker:
         self.edges, self.q, self.most = edges, q, max(1, 1 / q)
         self.triangle = edges.in_triangle() & (q != 1)
         self.has_triangles = bool(self.triangle.any())
-        back = torch.full_like(edges.keys, q / p, dtype=torch.float).masked_fill(self.triangle, 1 / p / self.most)
+        back = torch.full_like(edges.keys, q / p, dtype=torch.float).masked_fill(
+            self.triangle, 1 / p / self.most
+        )
         others = edges.degree[edges.target] - 1
-        self.weights = torch.stack([others + back, others.float()], 1)  # in units of one other neighbour
+        self.weights = torch.stack(
+            [others + back, others.float()], 1
+        )  # in units of one other neighbour
         self.places = torch.stack([edges.first[edges.target], edges.reverse], 1).int()
 
     def propose(self, edge: Tensor, generator: torch.Generator) -> Tensor:
@@ -90,11 +100,17 @@ class Walker:
     def step(self, edge: Tensor, generator: torch.Generator) -> Tensor:
         """The next edge of each walker."""
         following = self.propose(edge, generator)
-        unsure = self.triangle.index_select(0, edge).nonzero().flatten() if self.has_triangles else edge[:0]
+        unsure = (
+            self.triangle.index_select(0, edge).nonzero().flatten()
+            if self.has_triangles
+            else edge[:0]
+        )
         while len(unsure):
             t, x = self.edges.source[edge[unsure]], self.edges.target[following[unsure]]
             bar = torch.rand(len(unsure), generator=generator, device=edge.device) * self.most
-            unsure = unsure[(x != t) & torch.where(self.edges.joined(t, x), bar >= 1, bar >= 1 / self.q)]
+            unsure = unsure[
+                (x != t) & torch.where(self.edges.joined(t, x), bar >= 1, bar >= 1 / self.q)
+            ]
             following[unsure] = self.propose(edge[unsure], generator)
         return following
 
@@ -102,8 +118,13 @@ class Walker:
         """Walks `[len(starts), length]`, in blocks small enough to stay in a processor's cache."""
         walks = starts.new_empty(len(starts), length)
         for block, out in zip(starts.split(2**17), walks.split(2**17)):
-            draw = torch.rand(len(block), generator=generator, device=block.device, dtype=torch.double)
-            edge, visited = (self.edges.first[block] + draw * self.edges.degree[block]).int(), [block]
+            draw = torch.rand(
+                len(block), generator=generator, device=block.device, dtype=torch.double
+            )
+            edge, visited = (
+                (self.edges.first[block] + draw * self.edges.degree[block]).int(),
+                [block],
+            )
             for position in range(1, length):
                 edge = self.step(edge, generator) if position > 1 else edge
                 visited.append(self.edges.target.index_select(0, edge))

@@ -31,7 +31,13 @@ def wordnet_nouns() -> Taxonomy:
         offset, parents, sense, lemmas, gloss = line.split("\t")
         words = lemmas.split("|")
         nodes.append(
-            Node(offset, words[0], tuple(parents.split()), f"{', '.join(words)}: {gloss}", (sense, *words[1:]))
+            Node(
+                offset,
+                words[0],
+                tuple(parents.split()),
+                f"{', '.join(words)}: {gloss}",
+                (sense, *words[1:]),
+            )
         )
     return Taxonomy(tuple(nodes), "WordNet 3.0 nouns")
 
@@ -43,20 +49,34 @@ def build_wordnet(database: Path, out: Path) -> None:
     if not (database / "data.noun").is_file():
         raise InputError(f"{database} has no data.noun. Point WORDNET at a WordNet 3.0 database.")
     with tempfile.TemporaryDirectory() as home, warnings.catch_warnings(action="ignore"):
-        corpus = shutil.copytree(database, Path(home) / "corpora/wordnet", ignore_dangling_symlinks=True)
+        corpus = shutil.copytree(
+            database, Path(home) / "corpora/wordnet", ignore_dangling_symlinks=True
+        )
         (corpus / "lexnames").write_text("".join(f"{i:02}\tfile{i}\t1\n" for i in range(45)))
         nltk.data.path.insert(0, home)
         rows = []
         for noun in nltk.corpus.wordnet.all_synsets("n"):
-            parents = sorted(f"n{parent.offset():08}" for parent in noun.hypernyms() + noun.instance_hypernyms())
+            parents = sorted(
+                f"n{parent.offset():08}" for parent in noun.hypernyms() + noun.instance_hypernyms()
+            )
             lemmas = "|".join(noun.lemma_names()).replace("_", " ")
             rows.append(
-                "\t".join([f"n{noun.offset():08}", " ".join(parents), noun.name(), lemmas, noun.definition()])
+                "\t".join(
+                    [
+                        f"n{noun.offset():08}",
+                        " ".join(parents),
+                        noun.name(),
+                        lemmas,
+                        noun.definition(),
+                    ]
+                )
             )
         nltk.data.path.remove(home)
     with atomic(out / "wordnet-nouns.tsv.gz") as draft:
         draft.write_bytes(gzip.compress("\n".join(sorted(rows)).encode(), mtime=0))
     notice = [
-        line[4:].strip() for line in (database / "data.noun").read_text().splitlines() if line.startswith("  ")
+        line[4:].strip()
+        for line in (database / "data.noun").read_text().splitlines()
+        if line.startswith("  ")
     ]
     write_text(out / "WORDNET_LICENSE", "\n".join(notice) + "\n")

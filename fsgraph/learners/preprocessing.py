@@ -11,12 +11,12 @@ from torch.nn import functional as F
 
 from ..data.features import FeatureSet
 
-# %% ../../nbs/04_learners/03_preprocessing.ipynb #9453d59f
+# %% ../../nbs/04_learners/03_preprocessing.ipynb #d606c8f2
 def centre_of(base: FeatureSet) -> Tensor:
     """The mean base example `[dim]`, or the origin if there is none."""
     return base.features.sum(0) / max(len(base), 1)
 
-# %% ../../nbs/04_learners/03_preprocessing.ipynb #c40fc590
+
 def centre_and_normalise(x: Tensor, centre: Tensor) -> Tensor:
     """`x`, centred and scaled to length one."""
     return F.normalize(x - centre, dim=-1)

@@ -5,7 +5,7 @@
 # %% auto #0
 __all__ = ['Trainable']
 
-# %% ../../nbs/04_learners/04_trainable.ipynb #2b76cbc4
+# %% ../../nbs/04_learners/04_trainable.ipynb #e484b85c
 import torch
 from torch import Tensor, nn
 from torch.nn import functional as F
@@ -14,11 +14,11 @@ from ..basics.errors import InputError
 from ..data.episodes import Episodes
 from ..data.features import FeatureSet
 from ..graphs.label_graph import LabelGraph
-from .preprocessing import centre_and_normalise
+from .preprocessing import centre_and_normalise, centre_of
 
-# %% ../../nbs/04_learners/04_trainable.ipynb #a2652548
+# %% ../../nbs/04_learners/04_trainable.ipynb #f699357a
 class Trainable(nn.Module):
-    """A learner with weights, for vectors of length `dim`."""
+    """A learner with weights, for vectors of length `dim`. Subclasses define `forward`."""
 
     uses_graph = False
 
@@ -26,21 +26,32 @@ class Trainable(nn.Module):
         self, dim: int, *, way: int = 5, frozen: bool = True, project: bool = False
     ) -> None:
         super().__init__()
-        self.dim, self.way, self.frozen = dim, way, frozen
-        self.projection = nn.Parameter(torch.eye(dim)) if project and frozen else None
+        self.dim = dim
+        self.way = way
+        self.frozen = frozen
+        self.projection: nn.Parameter | None = None
+        if project and frozen:
+            self.projection = nn.Parameter(torch.eye(dim))
 
     def prepare(self, base: FeatureSet, graph: LabelGraph | None) -> None:
-        if base.features.shape[1] != self.dim:
+        given_dim = base.features.shape[1]
+        if given_dim != self.dim:
             raise InputError(
-                f"This learner was trained on {self.dim} features, but these have {base.features.shape[1]}. Use the same encoder."
+                f"This learner was trained on {self.dim} features, but these have {given_dim}. "
+                "Use the same encoder."
             )
-        self.graph, self.centre = graph, base.features.sum(0) / max(len(base), 1)
+        self.graph = graph
+        self.centre = centre_of(base)
 
     def embed(self, x: Tensor) -> Tensor:
         """φ(x)."""
-        x = centre_and_normalise(x, self.centre) if self.frozen else x
-        return x if self.projection is None else x @ self.projection
+        if self.frozen:
+            x = centre_and_normalise(x, self.centre)
+        if self.projection is not None:
+            x = x @ self.projection
+        return x
 
     def loss(self, episodes: Episodes, query_labels: Tensor) -> Tensor:
         """What meta-training minimises."""
-        return F.cross_entropy(self(episodes).mT, query_labels)
+        scores = self(episodes)
+        return F.cross_entropy(scores.mT, query_labels)  # it takes [E, way, Q]

@@ -5,23 +5,23 @@
 # %% auto #0
 __all__ = ['Centroid']
 
-# %% ../../../nbs/04_learners/baselines/01_centroid.ipynb #eb012eac
+# %% ../../../nbs/04_learners/baselines/01_centroid.ipynb #e07069be
 from torch import Tensor
 
 from ...data.episodes import Episodes
 from ...data.features import FeatureSet
 from ...graphs.label_graph import LabelGraph
 from ...graphs.loss import similarity
-from ..preprocessing import centre_and_normalise
+from ..preprocessing import centre_and_normalise, centre_of
 
-# %% ../../../nbs/04_learners/baselines/01_centroid.ipynb #748f2a10
+# %% ../../../nbs/04_learners/baselines/01_centroid.ipynb #9797b641
 class Centroid:
     """Nearest class mean on centred, normalised features."""
 
     uses_graph = False
 
     def prepare(self, base: FeatureSet, graph: LabelGraph | None) -> None:
-        self.centre = base.features.sum(0) / max(len(base), 1)
+        self.centre = centre_of(base)
 
     def __call__(self, episodes: Episodes) -> Tensor:
         episodes = episodes.map(lambda x: centre_and_normalise(x, self.centre))

@@ -1,0 +1,38 @@
+import shutil
+from collections import Counter
+from unittest.mock import Mock
+
+import torch
+
+from fsgraph import FeatureSet
+from fsgraph.encoders import embedding
+
+
+def test_a_benchmark_keeps_its_split(cli, toy_benchmark, encoder, tmp_path):
+    out = tmp_path / "features.npz"
+    said = cli("embed", toy_benchmark, "--layout", "mini-imagenet", "--encoder", encoder, "-o", out)
+    assert "600 examples of 20 classes" in said
+    assert Counter(FeatureSet.load(out).split) == {"base": 240, "val": 180, "novel": 180}
+
+
+def test_an_interrupted_embedding_resumes(cli, toy_benchmark, encoder, tmp_path, monkeypatch):
+    photos = shutil.copytree(toy_benchmark / "val", tmp_path / "photos")
+    command = ["embed", photos, "--encoder", encoder, "-o"]
+    monkeypatch.setattr(embedding, "BLOCK", 64)
+    cli(*command, tmp_path / "whole.npz")
+
+    last_photo = max(photos.glob("*/*"))
+    intact = last_photo.read_bytes()
+    last_photo.write_bytes(intact[:40])
+    assert last_photo.name in cli(*command, tmp_path / "resumed.npz", fails=True)
+
+    last_photo.write_bytes(intact)
+    open_image = Mock(wraps=embedding.open_image)
+    monkeypatch.setattr(embedding, "open_image", open_image)
+    cli(*command, tmp_path / "resumed.npz")
+
+    assert open_image.call_count == 180 - 2 * 64  # two blocks were done before the failure
+    whole = FeatureSet.load(tmp_path / "whole.npz")
+    resumed = FeatureSet.load(tmp_path / "resumed.npz")
+    assert torch.equal(whole.features, resumed.features)
+    assert not list(tmp_path.glob(".resumed.npz*"))

@@ -1,15 +1,26 @@
-"""`nbdev_test`, which must have found every notebook. By itself it passes when it finds none."""
+"""`nbdev_test`, which must have found every notebook. By itself it passes when it finds none.
+
+The guides are left to tests/project/test_guides.py, which runs each in a fresh interpreter.
+"""
 
 import subprocess
 import sys
+from collections import Counter
 from pathlib import Path
 
+SKIPPED_FOLDERS = {"guides", ".ipynb_checkpoints"}
+
 notebooks = [
-    path for path in Path("nbs").rglob("*.ipynb") if ".ipynb_checkpoints" not in path.parts
+    path for path in Path("nbs").rglob("*.ipynb") if path.parent.name not in SKIPPED_FOLDERS
 ]
-command = [Path(sys.executable).with_name("nbdev_test"), "--n_workers", "2", "--timing"]
-run = subprocess.run(command, stdout=subprocess.PIPE, text=True)
+nbdev_test = Path(sys.executable).with_name("nbdev_test")
+options = ["--n_workers", "2", "--timing", "--skip_folder_re", r"^(guides$|[_.])"]
+run = subprocess.run([nbdev_test, *options], stdout=subprocess.PIPE, text=True)
 print(run.stdout)
-missed = [str(path) for path in notebooks if f"{path.name}: " not in run.stdout]
-if run.returncode or missed or not notebooks:
-    sys.exit(run.returncode or f"nbdev_test did not run: {', '.join(missed) or 'any notebook'}")
+if run.returncode:
+    sys.exit(run.returncode)
+
+timed = Counter(line.partition(": ")[0] for line in run.stdout.splitlines())
+missed = Counter(path.name for path in notebooks) - timed
+if missed or not notebooks:
+    sys.exit(f"nbdev_test did not run: {', '.join(missed) or 'any notebook'}")

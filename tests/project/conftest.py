@@ -1,0 +1,15 @@
+import runpy
+from pathlib import Path
+
+import pytest
+
+
+@pytest.fixture
+def root():
+    return Path(__file__).parents[2]
+
+
+@pytest.fixture
+def tool(root):
+    """Gives the names that a script in tools/ defines."""
+    return lambda name: runpy.run_path(str(root / "tools" / f"{name}.py"))

@@ -1,146 +1,158 @@
+"""What every learner in the catalog must do. A new entry is covered without a change here.
+
+No GPU is needed to find a tensor that is made on the wrong device. With `meta` as torch's default
+device and the data on the CPU, a tensor that was made without saying where lands on `meta`, and
+the computation fails as it would with data on a GPU and the default on the CPU.
+"""
+
 from copy import deepcopy
-from dataclasses import replace
+from dataclasses import fields, is_dataclass, replace
 
 import pytest
 import torch
 
-from fsgraph import evaluate
+from fsgraph import Sampler, check_learner, evaluate, part
 from fsgraph.basics.runtime import seeded
-from fsgraph.data.episodes import Sampler
-from fsgraph.data.features import part
 from fsgraph.learners.catalog import CATALOG, READY, TRAINABLE
-from fsgraph.learners.contract import check_learner
-from fsgraph.learners.gnn.network import GNN
-from fsgraph.learners.prior.learner import Prior
-from fsgraph.learners.regularized.finetune import FineTune
+from fsgraph.learners.contract import extras_of
 from fsgraph.learners.regularized.initialisation import InitialisedFineTune
 
+DIM = 32  # of the planted features
+
+
+def untrained(name, **settings):
+    """A learner whose weights are all astir. One that starts at zero would hide its layer."""
+    learner = CATALOG[name].make(DIM, **settings).eval()
+    with torch.no_grad():
+        for weight in learner.parameters():
+            if not weight.any():
+                weight.normal_(std=0.1)
+    return learner
+
+
+def every_learner():
+    learners = {name: CATALOG[name].make() for name in READY}
+    for name in TRAINABLE:
+        learners[name] = untrained(name)
+        adapted = extras_of(learners[name]).adapted
+        if adapted:
+            learners[f"{name}-joint"] = adapted(form="joint")
+            learners[f"{name}-anchored"] = adapted(form="anchored")
+    learners["gnn-apart"] = untrained("gnn", graphs="apart", warm=True)
+    learners["gnn-together"] = untrained("gnn", graphs="together", warm=True)
+    learners["gnn-buying"] = untrained("gnn", buy="learned")
+    learners["nearest-start"] = InitialisedFineTune(init="nearest")
+    return learners
+
+
 with seeded(0):
-    ALL = {name: CATALOG[name].make() for name in READY}
-    ALL |= {name: CATALOG[name].make(32).eval() for name in TRAINABLE}
-    ALL |= {
-        f"{n}-{form}": ALL[n].adapted(form=form)
-        for n in ("protonet", "leo")
-        for form in ("joint", "anchored")
-    }
-    ALL |= {f"gnn-{how}": GNN(32, graphs=how, warm=True).eval() for how in ("apart", "together")}
-    ALL |= {
-        "gnn-buying": GNN(32, buy="learned").eval(),
-        "started": InitialisedFineTune(init="nearest"),
-    }
+    LEARNERS = every_learner()
+READY_WITH_GRAPH = [name for name in READY if extras_of(LEARNERS[name]).uses_graph]
 
 
 def draw(data, **task):
-    plan = Sampler(data.labels, data.split == "novel").draw(
-        way=5, queries=2, episodes=3, seed=0, **task
-    )
+    sampler = Sampler(data.labels, data.split == "novel")
+    plan = sampler.draw(way=5, queries=2, episodes=3, seed=0, **task)
     return plan.gather(data.features, oracle=True)
 
 
+@pytest.fixture
+def base(planted):
+    return part(planted, "base")
+
+
+@pytest.fixture
+def graph(planted, tree):
+    return tree.select(planted.classes)
+
+
 @pytest.mark.parametrize("with_graph", [False, True])
-@pytest.mark.parametrize("name", ALL)
-def test_conformance(planted, tree, name, with_graph):
+@pytest.mark.parametrize("name", LEARNERS)
+def test_conformance(planted, base, graph, name, with_graph):
     # SGM draws minibatches by position, so only at one shot is it free of the support's order.
     episodes = draw(planted, shot=1 if name == "sgm" else 2, unlabelled=2)
-    check_learner(
-        ALL[name],
-        part(planted, "base"),
-        tree.select(planted.classes) if with_graph else None,
-        episodes,
-    )
+    check_learner(LEARNERS[name], base, graph if with_graph else None, episodes)
 
 
-def test_queries_that_see_each_other_must_say_so(planted):
-    with seeded(0):
-        gnn = GNN(32, graphs="together", warm=True).eval()
-    assert evaluate(planted, learner=gnn, episodes=2).settings["transductive"]
-    gnn.transductive = False
-    with pytest.raises(AssertionError, match="queries do not see each other"):
-        check_learner(gnn, part(planted, "base"), None, draw(planted, shot=1))
+@pytest.mark.parametrize("name", LEARNERS)
+def test_an_earlier_preparation_leaves_no_trace(planted, base, graph, name):
+    episodes = draw(planted, shot=1, unlabelled=1)
+    fresh = deepcopy(LEARNERS[name])
+    used = deepcopy(LEARNERS[name])
+    with torch.no_grad():
+        used.prepare(base, None)
+        used.prepare(base, graph)
+        fresh.prepare(base, graph)
+        assert torch.equal(used(episodes), fresh(episodes))
 
 
-@pytest.mark.parametrize(
-    "name", [*(n for n in READY if n != "centroid"), "protonet-joint", "protonet-anchored"]
-)
+@pytest.mark.parametrize("name", [name for name in LEARNERS if is_dataclass(LEARNERS[name])])
+def test_prepare_changes_no_setting(base, name):
+    learner = deepcopy(LEARNERS[name])
+    with torch.no_grad():
+        learner.prepare(base, None)
+    for setting in fields(learner):
+        if setting.init:
+            assert getattr(learner, setting.name) == getattr(LEARNERS[name], setting.name)
+
+
+@pytest.mark.parametrize("name", [*READY_WITH_GRAPH, "protonet-joint", "protonet-anchored"])
 def test_a_true_graph_helps_and_a_shuffled_one_does_not(planted, tree, name):
-    result = evaluate(planted, learner=ALL[name], graph=tree, episodes=15 if name == "sgm" else 60)
-    assert result.gain.mean > result.gain.ci95 and result.shuffled_gain.mean < 0.5
+    episodes = 15 if name == "sgm" else 60  # SGM takes one at a time
+    result = evaluate(planted, learner=LEARNERS[name], graph=tree, episodes=episodes)
+    assert result.gain.mean > result.gain.ci95
+    assert result.shuffled_gain.mean < 0.5
 
 
 @pytest.mark.parametrize("name", ["prior", "centroid", "cosine", "linear"])
 def test_the_defaults_do_not_depend_on_the_scale_of_the_features(planted, tree, name):
     moved = replace(planted, features=300 * planted.features + 50)
-    a, b = (evaluate(data, learner=name, graph=tree, episodes=20) for data in (planted, moved))
-    assert abs(a.compare(b).mean) < 0.15
+    before = evaluate(planted, learner=name, graph=tree, episodes=20)
+    after = evaluate(moved, learner=name, graph=tree, episodes=20)
+    assert abs(after.compare(before).mean) < 0.15
 
 
-@pytest.mark.parametrize("head", ["cosine", "inner", "distance"])
-@pytest.mark.parametrize("form", ["anchored", "joint"])
-@pytest.mark.parametrize("with_graph", [False, True])
-def test_fine_tuning_in_the_span_equals_the_plain_version(planted, tree, head, form, with_graph):
-    scores, base = [], part(planted, "base")
-    for in_span in (True, False):
-        learner = FineTune(head=head, form=form, in_span=in_span, lr=0.03, weight_decay=0.01)
-        learner.prepare(
-            base[base.labels < "c16"], tree.select(planted.classes) if with_graph else None
-        )
-        scores.append(learner(draw(planted, shot=2)))
-    assert torch.allclose(*scores, atol=1e-3)
-
-
-def test_the_sparse_prior_is_nearly_the_dense_one(planted, tree):
-    dense, sparse = (
-        evaluate(planted, learner=Prior(dense=d), graph=tree, episodes=50) for d in (True, False)
-    )
-    assert abs(dense.compare(sparse).mean) < 1 and sparse.gain.mean > 5
-
-
-@pytest.mark.parametrize("uneven", [False, True])
-def test_graph_and_unlabelled_examples_add_up(planted, tree, uneven):
-    alone, both = (
-        evaluate(planted, graph=tree, queries=5, unlabelled=n, uneven=uneven) for n in (0, 6)
-    )
-    assert both.compare(alone).mean > both.compare(alone).ci95 and both.gain.mean > both.gain.ci95
-
-
-def test_an_active_learner_reads_one_label_only(planted):
-    gnn, episodes = ALL["gnn-buying"], draw(planted, shot=1, unlabelled=2)
-    gnn.prepare(part(planted, "base"), None)
-    lies = [
-        episodes.oracle.index_add(1, torch.tensor([i]), torch.ones(3, 1, dtype=torch.long)) % 5
-        for i in range(15)
-    ]
-    changed = torch.stack(
-        [(gnn(replace(episodes, oracle=lie)) != gnn(episodes)).flatten(1).any(1) for lie in lies]
-    )
-    assert changed.sum(0).tolist() == [1, 1, 1] and (episodes.support_labels[changed.T] == -1).all()
-
-
-@pytest.mark.parametrize("name", ALL)
-def test_learners_follow_their_data(planted, tree, name):
-    base, graph, episodes = (
-        part(planted, "base"),
-        tree.select(planted.classes),
-        draw(planted, shot=1, unlabelled=1),
-    )
-    scores = []
-    for default in ("cpu", "meta"):
-        learner = deepcopy(ALL[name])
-        with torch.device(default), torch.no_grad():
+@pytest.mark.parametrize("name", LEARNERS)
+def test_learners_follow_their_data(planted, base, graph, name):
+    episodes = draw(planted, shot=1, unlabelled=1)
+    scores = {}
+    for default_device in ("cpu", "meta"):
+        learner = deepcopy(LEARNERS[name])
+        with torch.device(default_device), torch.no_grad():
             learner.prepare(base, graph)
-            scores.append(learner(episodes))
-    assert torch.equal(*scores)
+            scores[default_device] = learner(episodes)
+    assert torch.equal(scores["cpu"], scores["meta"])
 
 
 @pytest.mark.skipif(not torch.cuda.is_available(), reason="needs a GPU")
-@pytest.mark.parametrize("name", ALL)
+@pytest.mark.parametrize("name", LEARNERS)
 def test_a_gpu_agrees_with_the_cpu(planted, tree, name):
-    task = {"learner": ALL[name], "graph": tree, "episodes": 10, "unlabelled": 1}
-    assert (
-        abs(
-            evaluate(planted, **task, device="cuda")
-            .compare(evaluate(planted, **task, device="cpu"))
-            .mean
-        )
-        < 1
-    )
+    task = {"learner": LEARNERS[name], "graph": tree, "episodes": 10, "unlabelled": 1}
+    on_gpu = evaluate(planted, **task, device="cuda")
+    on_cpu = evaluate(planted, **task, device="cpu")
+    assert abs(on_gpu.compare(on_cpu).mean) < 1
+
+
+def test_queries_that_see_each_other_must_say_so(planted, base):
+    gnn = deepcopy(LEARNERS["gnn-together"])
+    assert evaluate(planted, learner=gnn, episodes=2).settings["transductive"]
+    gnn.transductive = False
+    with pytest.raises(AssertionError, match="queries do not see each other"):
+        check_learner(gnn, base, None, draw(planted, shot=1))
+
+
+def test_an_active_learner_reads_one_label_only(planted, base):
+    gnn = deepcopy(LEARNERS["gnn-buying"])
+    gnn.prepare(base, None)
+    episodes = draw(planted, shot=1, unlabelled=2)
+    honest = gnn(episodes)
+
+    was_read = torch.zeros_like(episodes.oracle, dtype=torch.bool)
+    for place in range(episodes.oracle.shape[1]):
+        lie = episodes.oracle.clone()
+        lie[:, place] = (lie[:, place] + 1) % episodes.way
+        misled = gnn(replace(episodes, oracle=lie))
+        was_read[:, place] = (misled != honest).flatten(1).any(1)
+
+    assert was_read.sum(1).tolist() == [1, 1, 1]
+    assert (episodes.support_labels[was_read] == -1).all()

@@ -26,7 +26,7 @@ lint: .venv/.dev
 	.venv/bin/python tools/readme.py --check
 
 lab: .venv/.dev
-	.venv/bin/jupyter lab nbs/00_tour.ipynb
+	.venv/bin/jupyter lab nbs/guides/01_tour.ipynb
 
 export: .venv/.dev
 	.venv/bin/ruff format nbs
@@ -36,20 +36,21 @@ export: .venv/.dev
 
 # Runs notebooks and saves their outputs: all of them, or those in NB.
 notebooks: export
-	.venv/bin/jupyter execute --inplace $(or $(NB),$(wildcard nbs/*.ipynb nbs/*/*.ipynb))
+	.venv/bin/jupyter execute --inplace $(or $(NB),$(wildcard nbs/*.ipynb nbs/*/*.ipynb nbs/*/*/*.ipynb))
 	$(MAKE) export
 
 docs: .venv/.dev $(QUARTO)
 	rm -rf _proc _docs
 	$(WITH_QUARTO) $(CURDIR)/.venv/bin/nbdev_proc_nbs
+	.venv/bin/python tools/prepare_site.py _proc
 	cd _proc && $(WITH_QUARTO) quarto render --quiet && mv _docs ..
-	.venv/bin/python tools/check_links.py _docs
+	.venv/bin/python tools/check_site.py _docs
 
 bench: .venv/.bench .tools/pecanpy
 	.venv/bin/python benchmarks/run.py $(ONLY)
 
 wordnet: .venv/.dev
-	.venv/bin/python -c "from fsgraph.graphs.wordnet import *; from pathlib import Path; build_wordnet(Path('$(WORDNET)'), Path('fsgraph/assets'))"
+	.venv/bin/python -c "from fsgraph.graphs.wordnet_asset import build_wordnet; from pathlib import Path; build_wordnet(Path('$(WORDNET)'), Path('fsgraph/assets'))"
 
 .venv/.base: settings.ini setup.py
 	test -x .venv/bin/pip || $(PYTHON) -m venv .venv

@@ -1,5 +1,6 @@
 project:
   output-dir: _docs
+  resources: ["fonts/*"]
 
 format:
   html:
@@ -10,6 +11,7 @@ format:
     code-overflow: wrap
     grid:
       body-width: 980px
+      sidebar-width: 280px
 
 website:
   title: fsgraph
@@ -20,18 +22,30 @@ website:
     collapse-level: 1
     contents:
       - {text: Home, href: index.ipynb}
-      - 00_tour.ipynb
-      - 01_your_images.ipynb
-      - 02_your_texts.ipynb
+      - {section: Guides, contents: "guides/*.ipynb"}
       - results.ipynb
       - speed.ipynb
-      - {section: Graphs, contents: "01_graphs/*.ipynb"}
+      - section: Reference
+        contents:
+          - reference/index.ipynb
+          - {section: Python, contents: "reference/python/*.ipynb"}
+          - {section: Commands, contents: "reference/commands/*.ipynb"}
+          - {section: File formats, contents: "reference/formats/*.ipynb"}
+      - "---"
+      - {section: Label graphs, contents: "01_graphs/*.ipynb"}
+      - {section: What a learner is, contents: "04_learners/*.ipynb"}
+      - {section: "Graph regularization (Shen et al.)", contents: "04_learners/regularized/*.ipynb"}
+      - {section: "The GNN (Garcia and Bruna)", contents: "04_learners/gnn/*.ipynb"}
+      - {section: "The prior (ours)", contents: "04_learners/prior/*.ipynb"}
+      - {section: Baselines, contents: "04_learners/baselines/*.ipynb"}
+      - {section: Measuring a gain, contents: "05_analysis/*.ipynb"}
+      - {section: Training, contents: "06_training/*.ipynb"}
+      - {section: The classifier, contents: "07_classifier/*.ipynb"}
+      - {section: Experiments, contents: "08_experiments/*.ipynb"}
+      - "---"
       - {section: Data, contents: "02_data/*.ipynb"}
-      - {section: Learners, contents: "03_learners/*.ipynb"}
-      - {section: Encoders, contents: "04_encoders/*.ipynb"}
-      - {section: Training, contents: "05_training/*.ipynb"}
-      - {section: Analysis, contents: "06_analysis/*.ipynb"}
-      - {section: Experiments, contents: "07_experiments/*.ipynb"}
-      - {section: Classifier and commands, contents: "08_front/*.ipynb"}
-      - {section: Basics, contents: "09_basics/*.ipynb"}
+      - {section: Encoders, contents: "03_encoders/*.ipynb"}
+      - {section: Taxonomy readers, contents: "01_graphs/readers/*.ipynb"}
+      - {section: Inside the commands, contents: "09_commands/*.ipynb"}
+      - {section: Basics, contents: "10_basics/*.ipynb"}
       - contributing.ipynb

@@ -11,37 +11,46 @@ from fsgraph.data.synthetic import toy_images, write_images
 @pytest.fixture(scope="session")
 def tree():
     """Six families of eight leaves."""
-    families = [("root", f"f{f}") for f in range(6)]
-    return LabelGraph.from_edges(families + [(f"f{c // 8}", f"c{c:02}") for c in range(48)])
+    families = [("root", f"f{family}") for family in range(6)]
+    leaves = [(f"f{leaf // 8}", f"c{leaf:02}") for leaf in range(48)]
+    return LabelGraph.from_edges(families + leaves)
 
 
 @pytest.fixture(scope="session")
 def planted():
-    """Noisy features whose class means follow `tree`. Every family has base, validation and novel classes."""
-    rng, classes = np.random.default_rng(0), np.arange(48).repeat(40)
-    means = rng.normal(size=(6, 32)).repeat(8, 0) + 0.6 * rng.normal(size=(48, 32))
-    split = np.array(["base"] * 5 + ["val"] + ["novel"] * 2)[classes % 8]
+    """Noisy features whose class means follow `tree`. Each family has classes in every part."""
+    rng = np.random.default_rng(0)
+    family_means = rng.normal(size=(6, 32))
+    means = family_means.repeat(8, 0) + 0.6 * rng.normal(size=(48, 32))
+
+    classes = np.arange(48).repeat(40)
     features = means[classes] + 1.8 * rng.normal(size=(len(classes), 32))
-    return FeatureSet(features, [f"c{c:02}" for c in classes], split=split)
+    labels = [f"c{leaf:02}" for leaf in classes]
+    parts_of_family = np.array(["base"] * 5 + ["val"] + ["novel"] * 2)
+    return FeatureSet(features, labels, split=parts_of_family[classes % 8])
 
 
 @pytest.fixture(scope="session")
 def toy_benchmark(tmp_path_factory):
     """Toy images, laid out like Mini-ImageNet."""
-    root, images = tmp_path_factory.mktemp("data") / "mini-imagenet", toy_images()
+    root = tmp_path_factory.mktemp("data") / "mini-imagenet"
+    images = toy_images()
     write_images(images, root)
+
+    folders = {"base": root / "train", "val": root / "val", "novel": root / "test"}
     for label, split in dict(zip(images.labels, images.split)).items():
-        (part := root / {"base": "train", "val": "val", "novel": "test"}[split]).mkdir(
-            exist_ok=True
-        )
-        (root / label).rename(part / label)
+        folders[split].mkdir(exist_ok=True)
+        (root / label).rename(folders[split] / label)
     return root
 
 
 @pytest.fixture
 def write(tmp_path):
+    """Writes text or bytes to a file in the test's folder, and gives its path."""
+
     def write(name, content):
-        (path := tmp_path / name).parent.mkdir(parents=True, exist_ok=True)
+        path = tmp_path / name
+        path.parent.mkdir(parents=True, exist_ok=True)
         path.write_bytes(content if isinstance(content, bytes) else content.encode())
         return path
 
@@ -50,12 +59,15 @@ def write(tmp_path):
 
 @pytest.fixture
 def cli(capsys):
-    """Runs a command. Gives its output, parsed if it is JSON, or its message if it is meant to fail."""
+    """Runs a command. Gives its output, parsed if it is JSON, or its message if it `fails`."""
 
     def cli(*args, fails=False):
         status = main([str(arg) for arg in args])
-        out, err = capsys.readouterr()
-        assert status == (2 if fails else 0), err
-        return err if fails else json.loads(out) if "--json" in args else out
+        output, messages = capsys.readouterr()
+        if fails:
+            assert status == 2, messages
+            return messages
+        assert status == 0, messages
+        return json.loads(output) if "--json" in args else output
 
     return cli

@@ -1,0 +1,34 @@
+import numpy as np
+import pytest
+
+from fsgraph import GraphClassifier
+
+
+@pytest.fixture(scope="session")
+def rank(planted):
+    """Each planted example's place in its class."""
+    return np.arange(len(planted)) % 40
+
+
+@pytest.fixture(scope="session")
+def train(planted, rank):
+    """Twenty examples of each base class, and one of each other class."""
+    return planted[rank < np.where(planted.split == "base", 20, 1)]
+
+
+@pytest.fixture(scope="session")
+def held_out(planted, rank):
+    """Twenty more of every class."""
+    return planted[rank >= 20]
+
+
+@pytest.fixture(scope="session")
+def classifier(train, tree):
+    """Fitted once, so a test must copy it before it changes it."""
+    return GraphClassifier(tree).fit(train.features, train.labels)
+
+
+@pytest.fixture(scope="session")
+def twin(train):
+    """The same without the graph."""
+    return GraphClassifier().fit(train.features, train.labels)

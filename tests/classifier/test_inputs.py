@@ -1,0 +1,32 @@
+import pytest
+
+from fsgraph.classifier.inputs import Item, read_items
+
+
+def test_a_table_without_ids_numbers_its_texts_and_names_its_images(write):
+    table = write("in.csv", "text,path\nit barks,a/dog.png\n\nit purrs,cat.png\n")
+    assert list(read_items(str(table), "text")) == [Item("1", "it barks"), Item("2", "it purrs")]
+    first, _ = read_items(str(table), "image")
+    assert first == Item("a/dog.png", str(table.parent / "a/dog.png"))
+
+
+def test_a_text_too_long_for_a_file_name_is_a_text():
+    text = "word " * 100 + "notes.csv"
+    assert list(read_items(text, "text")) == [Item(text, text)]
+
+
+@pytest.mark.parametrize(
+    ("name", "modality", "cause"),
+    [
+        ("gap.csv", "text", "no text on line 3"),
+        ("dog.png", "text", "classifies text, but was given image"),
+        ("lost.png", "image", "no image at"),
+        ("empty", "image", "no image at"),
+    ],
+)
+def test_a_mistake_is_named(write, tmp_path, name, modality, cause):
+    write("gap.csv", "id,text\n1,fine\n2,\n")
+    write("dog.png", b"")
+    (tmp_path / "empty").mkdir()
+    with pytest.raises(ValueError, match=cause):
+        list(read_items(str(tmp_path / name), modality))

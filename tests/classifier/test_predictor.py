@@ -1,0 +1,15 @@
+from fsgraph.classifier.predictor import ModelEncoder, answer_blocks, read_blocks
+
+
+def test_answers_keep_their_ids_and_order_across_blocks_and_files(classifier, held_out, tmp_path):
+    path = str(tmp_path / "queries.npz")
+    held_out.save(path)
+    blocks = list(read_blocks(ModelEncoder(classifier.model_), [path, path]))
+    assert len(blocks) > 2
+
+    answers = list(answer_blocks(classifier, blocks, top=100))
+    ids = [str(row + 1) for row in range(len(held_out))]
+    labels = classifier.predict(held_out.features).tolist()
+    assert [answer.id for answer in answers] == 2 * ids
+    assert [answer.predictions[0].label for answer in answers] == 2 * labels
+    assert len(answers[0].predictions) == 48

@@ -1,13 +1,12 @@
-"""Episodes against EasyFSL, which is given the very same ones, and memory against the number of episodes."""
+"""Episodes against EasyFSL, which gets the very same ones; and memory against their number."""
 
 from collections.abc import Iterator
 from dataclasses import replace
 from functools import partial
-from typing import Any
 
 import torch
-from easyfsl.methods import Finetune, PrototypicalNetworks
-from measure import Row, best_time, peak_megabytes, row
+from easyfsl.methods import FewShotClassifier, Finetune, PrototypicalNetworks
+from measure import Comparison, Timing, best_time, peak_megabytes
 
 from fsgraph import FeatureSet, LabelGraph
 from fsgraph.analysis.evaluate import accuracy, prepared
@@ -15,59 +14,89 @@ from fsgraph.basics.runtime import choose_device
 from fsgraph.data.episodes import Plan, Sampler
 from fsgraph.data.features import part
 from fsgraph.learners.catalog import make_learner
+from fsgraph.learners.contract import Learner
 
 DEMO = "demo/mini-imagenet.npz"
+DIM = 384  # of the demo's features, only the first are used
+FINE_TUNING_STEPS = 50  # on both sides
+
+EVALUATE_DEMO = """
+from fsgraph import FeatureSet, evaluate
+
+features = FeatureSet.load({path!r})
+evaluate(features, learner={learner!r}, graph="wordnet", episodes={episodes}, progress=False)
+"""
 
 
-def ours(learner: Any, data: FeatureSet, graph: LabelGraph | None, plan: Plan) -> float:
-    """Accuracy, with the one-off preparation inside the timing."""
+def our_accuracy(learner: Learner, data: FeatureSet, graph: LabelGraph | None, plan: Plan) -> float:
+    """The one-off preparation is done here, so that it is timed too."""
     ready = prepared(learner, part(data, "base"), graph, val=part(data, "val"))
     return accuracy(ready, data.features, plan)
 
 
-def theirs(method: Any, features: torch.Tensor, plan: Plan) -> float:
-    """Accuracy, by the loop that EasyFSL's own `evaluate` runs."""
-    right, columns = 0, (plan.support_rows, plan.support_truth, plan.query_rows, plan.query_labels)
-    with torch.no_grad():
-        for support, labels, query, truth in zip(
-            *(column.to(features.device) for column in columns)
-        ):
-            method.process_support_set(features[support], labels)
-            right += (method(features[query]).argmax(1) == truth).sum().item()
-    return 100 * right / plan.query_labels.numel()
+@torch.no_grad()
+def easyfsl_accuracy(method: FewShotClassifier, features: torch.Tensor, plan: Plan) -> float:
+    """One episode at a time, as in EasyFSL's own `evaluate`."""
+    columns = (plan.support_rows, plan.support_truth, plan.query_rows, plan.query_labels)
+    on_device = [column.to(features.device) for column in columns]
+    correct = 0
+    for support_rows, support_labels, query_rows, query_labels in zip(*on_device):
+        method.process_support_set(features[support_rows], support_labels)
+        predicted = method(features[query_rows]).argmax(1)
+        correct += (predicted == query_labels).sum().item()
+    return 100 * correct / plan.query_labels.numel()
 
 
-def episodes() -> Iterator[Row]:
-    data = FeatureSet.load(DEMO)
-    data = replace(data, features=data.features[:, :384].contiguous().to(choose_device()))
-    graph, sampler = LabelGraph.wordnet(data.classes), Sampler(data.labels, data.split == "novel")
-    # EasyFSL gets our preprocessing, done beforehand and outside its timing.
-    unit = torch.nn.functional.normalize(data.features - part(data, "base").features.mean(0))
-    cosine = replace(make_learner("cosine"), steps=50)  # type: ignore[type-var]
-    for shot in (1, 5):
-        plan = sampler.draw(way=5, shot=shot, queries=15, episodes=600, seed=0)
-        slow, reference = best_time(partial(theirs, Finetune(fine_tuning_steps=50), unit, plan), 2)
-        for name, g, target in (("no graph", None, 30), ("anchored graph loss", graph, 5)):
-            fast, right = best_time(partial(ours, cosine, data, g, plan))
-            work = f"600 episodes of fine-tuning, {shot}-shot, {name}"
-            yield row(
-                work, "EasyFSL Finetune", fast, slow, faster=target, accuracy=[right, reference]
-            )
-    plan = sampler.draw(way=5, shot=1, queries=15, episodes=10_000, seed=0)
-    slow, reference = best_time(partial(theirs, PrototypicalNetworks(), unit, plan))
-    fast, right = best_time(partial(ours, make_learner("prior"), data, graph, plan))
-    work = "10,000 episodes of the prior"
-    yield row(
-        work, "EasyFSL PrototypicalNetworks", fast, slow, faster=1, accuracy=[right, reference]
+def against_easyfsl(
+    work: str, method: FewShotClassifier, ours: Timing, theirs: Timing, *, faster: float
+) -> Comparison:
+    return Comparison(
+        work,
+        against=f"EasyFSL {type(method).__name__}",
+        ours=ours.seconds,
+        theirs=theirs.seconds,
+        faster=faster,
+        accuracy=(ours.result, theirs.result),
     )
 
 
-def memory() -> Iterator[Row]:
+def episodes() -> Iterator[Comparison]:
+    """Fine-tuning at one and five shots, and the prior."""
+    demo = FeatureSet.load(DEMO)
+    data = replace(demo, features=demo.features[:, :DIM].contiguous().to(choose_device()))
+    graph = LabelGraph.wordnet(data.classes)
+    sampler = Sampler(data.labels, data.split == "novel")
+    # EasyFSL gets our preprocessing, done beforehand and outside its timing.
+    centre = part(data, "base").features.mean(0)
+    preprocessed = torch.nn.functional.normalize(data.features - centre)
+
+    cosine = replace(make_learner("cosine"), steps=FINE_TUNING_STEPS)
+    for shot in (1, 5):
+        work = f"600 episodes of fine-tuning, {shot}-shot"
+        plan = sampler.draw(way=5, shot=shot, queries=15, episodes=600, seed=0)
+        method = Finetune(fine_tuning_steps=FINE_TUNING_STEPS)
+        theirs = best_time(partial(easyfsl_accuracy, method, preprocessed, plan), repeats=2)
+        ours = best_time(partial(our_accuracy, cosine, data, None, plan))
+        yield against_easyfsl(f"{work}, no graph", method, ours, theirs, faster=30)
+        ours = best_time(partial(our_accuracy, cosine, data, graph, plan))
+        yield against_easyfsl(f"{work}, anchored graph loss", method, ours, theirs, faster=5)
+
+    plan = sampler.draw(way=5, shot=1, queries=15, episodes=10_000, seed=0)
+    method = PrototypicalNetworks()
+    theirs = best_time(partial(easyfsl_accuracy, method, preprocessed, plan))
+    ours = best_time(partial(our_accuracy, make_learner("prior"), data, graph, plan))
+    yield against_easyfsl("10,000 episodes of the prior", method, ours, theirs, faster=1)
+
+
+def memory() -> Iterator[Comparison]:
+    """Ten times the episodes should need hardly any more memory."""
     for learner in ("prior", "cosine"):
-        script = f"import fsgraph as f; f.evaluate(f.FeatureSet.load({DEMO!r}), learner={learner!r}, graph='wordnet'"
-        many, few = (
-            peak_megabytes(f"{script}, episodes={n}, progress=False)") for n in (6000, 600)
-        )
-        yield row(
-            f"peak memory of 6,000 episodes, {learner}", "600 episodes", many, few, "MB", within=1.2
+        script = partial(EVALUATE_DEMO.format, path=DEMO, learner=learner)
+        yield Comparison(
+            f"peak memory of 6,000 episodes, {learner}",
+            against="600 episodes",
+            ours=peak_megabytes(script(episodes=6000)),
+            theirs=peak_megabytes(script(episodes=600)),
+            unit="MB",
+            within=1.2,
         )

@@ -1,9 +1,10 @@
-"""Run the named benchmarks, or all of them, and print their ratios. A full run writes results/benchmarks.json."""
+"""Run the named benchmarks and print their ratios. With no names, run all and record them."""
 
 import sys
 from importlib.metadata import version
 
 from episodes import episodes, memory
+from measure import Comparison
 from scale import classifier, loss
 from startup import startup
 from training import training
@@ -11,29 +12,41 @@ from walks import walks
 
 from fsgraph.basics.runtime import choose_device
 from fsgraph.basics.storage import write_text
-from fsgraph.experiments.bench import dump, hardware, versions
+from fsgraph.experiments.record import hardware, to_json, versions
 
-BENCHMARKS = {f.__name__: f for f in (episodes, walks, classifier, loss, memory, training, startup)}
+BENCHMARKS = {
+    "episodes": episodes,
+    "walks": walks,
+    "classifier": classifier,
+    "loss": loss,
+    "memory": memory,
+    "training": training,
+    "startup": startup,
+}
 
-if unknown := set(sys.argv[1:]) - BENCHMARKS.keys():
-    sys.exit(f"Unknown benchmark {', '.join(unknown)}. Choose from: {', '.join(BENCHMARKS)}.")
-rows = []
-for name in sys.argv[1:] or BENCHMARKS:
-    for r in BENCHMARKS[name]():
-        rows.append(r)
-        ratio = (
-            f"{r['ours'] / r['theirs']:.2f} times"
-            if "within" in r
-            else f"{r['theirs'] / r['ours']:.2f} times faster than"
-        )
-        print(
-            f"{r['work']}: {r['ours']:.3f} {r['unit']}, {ratio} {r['against']}",
-            *r.get("accuracy", []),
-            flush=True,
-        )
-if not sys.argv[1:]:
-    about = {
+
+def write_record(comparisons: list[Comparison]) -> None:
+    record = {
         "hardware": hardware(choose_device()),
-        "versions": versions() | {"easyfsl": version("easyfsl")},
+        "versions": {**versions(), "easyfsl": version("easyfsl")},
+        "rows": [comparison.to_row() for comparison in comparisons],
     }
-    write_text("results/benchmarks.json", dump(about | {"rows": rows}))
+    write_text("results/benchmarks.json", to_json(record))
+
+
+def main(names: list[str]) -> None:
+    unknown = set(names) - BENCHMARKS.keys()
+    if unknown:
+        sys.exit(f"Unknown benchmark {', '.join(unknown)}. Choose from: {', '.join(BENCHMARKS)}.")
+
+    comparisons = []
+    for name in names or BENCHMARKS:
+        for comparison in BENCHMARKS[name]():
+            print(comparison, flush=True)
+            comparisons.append(comparison)
+    if not names:
+        write_record(comparisons)
+
+
+if __name__ == "__main__":
+    main(sys.argv[1:])

@@ -3,16 +3,22 @@
 import subprocess
 import sys
 from collections.abc import Iterator
-from functools import partial
 from pathlib import Path
 
-from measure import Row, best_time, row
+from measure import Comparison, best_time
 
 
-def startup() -> Iterator[Row]:
-    commands = (
-        [str(Path(sys.executable).with_name("fsgraph")), "--help"],
-        [sys.executable, "-c", "import torch"],
+def command_seconds(*command: str | Path) -> float:
+    return best_time(lambda: subprocess.check_output(command)).seconds
+
+
+def startup() -> Iterator[Comparison]:
+    """The help should come without waiting for torch."""
+    fsgraph = Path(sys.executable).with_name("fsgraph")
+    yield Comparison(
+        "fsgraph --help",
+        against="import torch",
+        ours=command_seconds(fsgraph, "--help"),
+        theirs=command_seconds(sys.executable, "-c", "import torch"),
+        faster=4,
     )
-    ours, theirs = (best_time(partial(subprocess.check_output, command))[0] for command in commands)
-    yield row("fsgraph --help", "import torch", ours, theirs, faster=4)

@@ -8,24 +8,37 @@ from collections.abc import Iterator
 from pathlib import Path
 
 import torch
-from measure import Row, best_time, row
+from measure import Comparison, best_time
 
 from fsgraph import LabelGraph
 from fsgraph.basics.runtime import choose_device
 
+PECANPY = [".tools/pecanpy/bin/python", "benchmarks/pecanpy_walks.py"]
 
-def walks() -> Iterator[Row]:
-    graph = LabelGraph.wordnet()
+
+def pecanpy_seconds(graph: LabelGraph) -> dict[str, float]:
+    """The times of its `public` call and of its `kernel`, with as many threads as torch has."""
+    environment = os.environ | {"NUMBA_NUM_THREADS": str(torch.get_num_threads())}
     with tempfile.TemporaryDirectory() as folder:
-        (edges := Path(folder, "nouns.edg")).write_text(
-            "".join(f"{a}\t{b}\n" for a, b in graph.edges)
-        )
-        command = [".tools/pecanpy/bin/python", "benchmarks/pecanpy_walks.py", str(edges)]
-        threads = {"NUMBA_NUM_THREADS": str(torch.get_num_threads())}
-        theirs = json.loads(subprocess.check_output(command, env=os.environ | threads))
-    ours, _ = best_time(
-        lambda: graph.walks(length=20, per_node=10, p=0.5, q=2, device=choose_device()).cpu()
-    )
+        edges = Path(folder, "nouns.edg")
+        edges.write_text("".join(f"{parent}\t{child}\n" for parent, child in graph.edges))
+        printed = subprocess.check_output([*PECANPY, str(edges)], env=environment)
+    return json.loads(printed)
+
+
+def walks() -> Iterator[Comparison]:
+    """Ten walks from each noun. pecanpy_walks.py has the same settings."""
+    graph = LabelGraph.wordnet()
+    theirs = pecanpy_seconds(graph)
+
+    def walk() -> torch.Tensor:
+        return graph.walks(length=20, per_node=10, p=0.5, q=2, device=choose_device()).cpu()
+
+    ours = best_time(walk).seconds
     work = "821,150 biased walks of 20 nodes on WordNet"
-    yield row(work, "PecanPy simulate_walks", ours, theirs["public"], faster=5)
-    yield row(work, "PecanPy's compiled kernel alone", ours, theirs["kernel"])
+    yield Comparison(
+        work, against="PecanPy simulate_walks", ours=ours, theirs=theirs["public"], faster=5
+    )
+    yield Comparison(
+        work, against="PecanPy's compiled kernel alone", ours=ours, theirs=theirs["kernel"]
+    )

@@ -10,30 +10,69 @@ import torch
 from torch import Tensor
 from torch.nn import functional as F
 
-# %% ../../nbs/02_data/05_augment.ipynb #50196811
+# %% ../../nbs/02_data/05_augment.ipynb #3b1e7eb3
 def crop(images: Tensor, width: Tensor, height: Tensor, centre: Tensor, size: int) -> Tensor:
-    """One crop per image, resized to `size`. A negative width flips it."""
-    steps = (torch.arange(size, device=images.device) * 2 + 1) / size - 1
-    x, y = width[:, None] * steps + centre[:, :1], height[:, None] * steps + centre[:, 1:]
-    grid = torch.stack(torch.broadcast_tensors(x[:, None, :], y[:, :, None]), -1)
+    """One crop of each image, resized to `size`.
+
+    `width` and `height` are `[n]`, and `centre` is `[n, 2]`. A negative width flips the crop.
+    """
+    pixel_centres = (torch.arange(size, device=images.device) * 2 + 1) / size - 1
+    x = width[:, None] * pixel_centres + centre[:, :1]  # [n, size]
+    y = height[:, None] * pixel_centres + centre[:, 1:]
+    x, y = torch.broadcast_tensors(x[:, None, :], y[:, :, None])  # [n, size, size]
+    grid = torch.stack([x, y], -1)
     return F.grid_sample(images, grid, padding_mode="border", align_corners=False)
 
-# %% ../../nbs/02_data/05_augment.ipynb #901f10d6
-def augment(pixels: Tensor, size: int, style: str = "photo") -> Tensor:
-    """Bytes `[n, 3, H, W]` to randomly changed floats `[n, 3, size, size]` in [0, 1]."""
+# %% ../../nbs/02_data/05_augment.ipynb #17b1c582
+_PHOTO_AREA = (0.25, 1.0)
+_WIDEST_ASPECT = 4 / 3  # and the tallest is its inverse
+_CHARACTER_SIDE = (0.9, 1.1)
+_CHARACTER_CENTRE = (-0.1, 0.1)
 
-    def uniform(low: float, high: float, *shape: int) -> Tensor:
-        return low + (high - low) * torch.rand(len(pixels), *shape, device=pixels.device)
 
-    if style == "character":
-        return crop(pixels / 255, uniform(0.9, 1.1), uniform(0.9, 1.1), uniform(-0.1, 0.1, 2), size)
-    area, aspect = uniform(0.25, 1), (4 / 3) ** uniform(-1, 1)
+def _uniform(images: Tensor, bounds: tuple[float, float], *shape: int) -> Tensor:
+    """Uniform numbers `[n, *shape]`: a fresh draw for each image, on the images' device."""
+    low, high = bounds
+    return low + (high - low) * torch.rand(len(images), *shape, device=images.device)
+
+
+def _crop_photos(images: Tensor, size: int) -> Tensor:
+    area = _uniform(images, _PHOTO_AREA)
+    aspect = _WIDEST_ASPECT ** _uniform(images, (-1, 1))
     sides = torch.stack([area * aspect, area / aspect], 1).sqrt().clamp(max=1)
-    flip = torch.where(uniform(0, 1) < 0.5, -1, 1)
-    images = crop(
-        pixels.float(), sides[:, 0] * flip, sides[:, 1], (1 - sides) * uniform(-1, 1, 2), size
-    )
-    brightness, contrast, saturation = uniform(0.6, 1.4, 3, 1, 1, 1).unbind(1)
-    grey = images.mean(1, keepdim=True)
-    images = images.lerp_(grey, 1 - saturation).lerp_(grey.mean((2, 3), keepdim=True), 1 - contrast)
-    return images.mul_(brightness / 255).clamp_(0, 1)
+    direction = torch.where(_uniform(images, (0, 1)) < 0.5, -1, 1)
+    centre = (1 - sides) * _uniform(images, (-1, 1), 2)
+    width, height = sides.unbind(1)
+    return crop(images, direction * width, height, centre, size)
+
+
+def _crop_characters(images: Tensor, size: int) -> Tensor:
+    width = _uniform(images, _CHARACTER_SIDE)
+    height = _uniform(images, _CHARACTER_SIDE)
+    centre = _uniform(images, _CHARACTER_CENTRE, 2)
+    return crop(images, width, height, centre, size)
+
+# %% ../../nbs/02_data/05_augment.ipynb #ab5a8862
+_COLOUR_FACTOR = (0.6, 1.4)
+
+
+def _change_colours(images: Tensor) -> Tensor:
+    """Floats from 0 to 255 become, in place, recoloured floats from 0 to 1."""
+    brightness, contrast, saturation = _uniform(images, _COLOUR_FACTOR, 3, 1, 1, 1).unbind(1)
+    pixel_grey = images.mean(1, keepdim=True)
+    image_grey = pixel_grey.mean((2, 3), keepdim=True)
+    images.lerp_(pixel_grey, 1 - saturation)
+    images.lerp_(image_grey, 1 - contrast)
+    images.mul_(brightness / 255)
+    return images.clamp_(0, 1)
+
+
+def augment(pixels: Tensor, size: int, style: str = "photo") -> Tensor:
+    """Bytes `[n, 3, H, W]` to randomly changed floats `[n, 3, size, size]` in [0, 1].
+
+    `style` is "photo" or "character". The draws come from torch's global generator.
+    """
+    if style == "character":
+        return _crop_characters(pixels / 255, size)
+    crops = _crop_photos(pixels.float(), size)
+    return _change_colours(crops)

@@ -11,22 +11,29 @@ import math
 import torch
 from torch import Tensor
 
-# %% ../../nbs/02_data/08_classwise.ipynb #dd8aa821
+# %% ../../nbs/02_data/08_classwise.ipynb #59e88105
+def _slot_of_each_row(codes: Tensor, batch: list[int], classes: int) -> Tensor:
+    """One slot number for each row of the whole batch, as a flat tensor."""
+    groups = torch.arange(math.prod(batch), device=codes.device).view(*batch, 1)
+    slot_in_group = torch.where(codes >= 0, codes, classes)
+    return (groups * (classes + 1) + slot_in_group).flatten()
+
+
 def sum_by_class(values: Tensor, codes: Tensor, classes: int) -> Tensor:
-    """Sums `[..., classes, dim]` of `values` `[..., n, dim]`. A code of -1 is in no class."""
+    """Sums `[..., classes, dim]` of `values` `[..., n, dim]`, by their `codes` `[..., n]`.
+
+    A code of -1 is in no class.
+    """
     *batch, _, dim = values.shape
-    groups = math.prod(batch)
-    slots = classes + 1  # the last slot of each group takes its unlabelled rows
-    first_slot = slots * torch.arange(groups, device=codes.device).view(*batch, 1)
-    places = (first_slot + codes.where(codes >= 0, classes)).flatten()
+    slots = _slot_of_each_row(codes, batch, classes)
     rows = values.reshape(-1, dim)
 
-    sums = values.new_zeros(groups * slots, dim)
-    if values.is_cuda:  # each call adds in a fixed order on its own kind of device only
-        sums = sums.index_put((places,), rows, accumulate=True)
+    sums = values.new_zeros(math.prod(batch) * (classes + 1), dim)
+    if values.is_cuda:  # each of these calls adds in a fixed order on one kind of device only
+        sums = sums.index_put((slots,), rows, accumulate=True)
     else:
-        sums = sums.index_add(0, places, rows)
-    return sums.view(*batch, slots, dim)[..., :classes, :]
+        sums = sums.index_add(0, slots, rows)
+    return sums.view(*batch, classes + 1, dim)[..., :classes, :]
 
 # %% ../../nbs/02_data/08_classwise.ipynb #f4860533
 def count_by_class(codes: Tensor, classes: int) -> Tensor:

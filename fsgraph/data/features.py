@@ -5,10 +5,11 @@
 # %% auto #0
 __all__ = ['SPLITS', 'ROLES', 'as_matrix', 'FeatureSet', 'in_part', 'part', 'with_split']
 
-# %% ../../nbs/02_data/01_features.ipynb #e5c251fb
+# %% ../../nbs/02_data/01_features.ipynb #4d3fba4c
 import json
 import zipfile
 import zlib
+from collections import Counter
 from dataclasses import KW_ONLY, dataclass, field, replace
 from pathlib import Path
 from typing import Any, Self
@@ -21,44 +22,96 @@ from torch import Tensor
 from ..basics.errors import InputError, listed
 from ..basics.storage import FORMAT_VERSIONS, atomic, require_version
 
-# %% ../../nbs/02_data/01_features.ipynb #42bec4f5
+# %% ../../nbs/02_data/01_features.ipynb #ca9219ce
 SPLITS = ("base", "val", "novel")
 ROLES = ("train", "test")
 
+# The columns beside the features, each with the values that it may hold. None allows any.
+_COLUMNS = {"labels": None, "split": SPLITS, "role": ROLES, "ids": None}
 
+# %% ../../nbs/02_data/01_features.ipynb #05cbf90f
 def as_matrix(features: ArrayLike | Tensor) -> Tensor:
     """Features as a finite float32 tensor `[n, dim]`."""
     if not isinstance(features, Tensor):
         array = np.asarray(features)
-        if array.dtype.kind not in "fiub":
+        if array.dtype.kind not in "fiub":  # float, integer, unsigned or boolean
             raise InputError(f"features must be numbers, not {array.dtype}.")
         features = torch.from_numpy(array.astype(np.float32))
     if features.ndim != 2 or features.shape[1] == 0:
         raise InputError(
             f"features must have the shape [examples, dim], not {list(features.shape)}."
         )
+
     features = features.detach().float()
-    if len(broken := (~features.sum(1).isfinite()).nonzero().flatten()):
+    is_finite = features.sum(1).isfinite()  # by way of the sum, so that no [n, dim] mask is made
+    if not is_finite.all():
+        broken_rows = (~is_finite).nonzero().flatten().tolist()
         raise InputError(
-            f"features has NaN or infinite values in rows {listed(broken.tolist())} (from 0). Remove or recompute them."
+            f"features has NaN or infinite values in rows {listed(broken_rows)} (from 0). "
+            "Remove or recompute them."
         )
     return features
 
-
-def _column(name: str, values: Any, length: int, allowed: tuple[str, ...] = ()) -> np.ndarray:
-    column = np.asarray(values.cpu() if isinstance(values, Tensor) else values)
+# %% ../../nbs/02_data/01_features.ipynb #e187a4bd
+def _as_column(name: str, values: Any, length: int) -> np.ndarray:
+    """`values` as an array of `length` strings."""
+    if isinstance(values, Tensor):
+        values = values.cpu()
+    column = np.asarray(values)
     if column.shape != (length,):
         raise InputError(
             f"There are {length} rows of features, but {name} has the shape {list(column.shape)}."
         )
-    column = np.char.decode(column, "utf-8") if column.dtype.kind == "S" else column.astype(str)
-    if allowed and (unknown := sorted(set(column.tolist()) - set(allowed))):
-        raise InputError(
-            f"{name} holds {listed(map(repr, unknown))}. Its values must be {listed(allowed)}."
-        )
+
+    holds_bytes = column.dtype.kind == "S"
+    column = np.char.decode(column, "utf-8") if holds_bytes else column.astype(str)
+    allowed = _COLUMNS[name]
+    if allowed is not None:
+        unknown = sorted(set(column.tolist()) - set(allowed))
+        if unknown:
+            raise InputError(
+                f"{name} holds {listed(map(repr, unknown))}. Its values must be {listed(allowed)}."
+            )
     return column
 
-# %% ../../nbs/02_data/01_features.ipynb #78420b51
+
+def _require_whole_classes(labels: np.ndarray, split: np.ndarray) -> None:
+    parts_per_class = Counter(label for label, _ in set(zip(labels, split)))
+    divided = sorted(label for label, parts in parts_per_class.items() if parts > 1)
+    if divided:
+        raise InputError(
+            "split must divide classes, not examples, "
+            f"but these are in several parts: {listed(divided)}."
+        )
+
+# %% ../../nbs/02_data/01_features.ipynb #a7bd8287
+def _read_npz(path: str | Path) -> tuple[dict[str, Any], dict[str, Any]]:
+    """The arrays in a feature file, and what its `meta` says."""
+    if not Path(path).is_file():
+        raise InputError(f"There is no feature file at {path}.")
+    try:
+        with Path(path).open("rb") as stream, np.lib.npyio.NpzFile(stream) as file:
+            arrays: dict[str, Any] = dict(file)
+        meta_json = str(arrays.get("meta", "{}"))
+        meta = dict(json.loads(meta_json))
+    except (zipfile.BadZipFile, zlib.error, ValueError, TypeError, EOFError) as error:
+        if "allow_pickle" in str(error):
+            advice = "Save labels as labels.astype(str)."
+        else:
+            advice = "Write it again with numpy.savez."
+        raise InputError(
+            f"{path} is not a readable .npz feature set ({error}). {advice}"
+        ) from error
+
+    missing = [name for name in ("features", "labels") if name not in arrays]
+    if missing:
+        raise InputError(
+            f"{path} has no array named {listed(missing)}. It holds: {listed(arrays)}."
+        )
+    require_version(path, "feature set", meta)
+    return arrays, meta
+
+# %% ../../nbs/02_data/01_features.ipynb #ef47641a
 @dataclass(frozen=True, eq=False, repr=False)
 class FeatureSet:
     """Vectors `[n, dim]` with a label each, checked when the set is made."""
@@ -72,35 +125,28 @@ class FeatureSet:
     meta: dict[str, Any] = field(default_factory=dict)
 
     def __post_init__(self) -> None:
+        # A frozen dataclass can replace its own fields only through `object`.
         object.__setattr__(self, "features", as_matrix(self.features))
-        for name, allowed in {"labels": (), "split": SPLITS, "role": ROLES, "ids": ()}.items():
-            if (values := getattr(self, name)) is not None:
-                object.__setattr__(self, name, _column(name, values, len(self), allowed))
+        for name, values in self._columns().items():
+            object.__setattr__(self, name, _as_column(name, values, len(self)))
         if self.split is not None:
-            names, counts = np.unique(
-                [label for label, _ in set(zip(self.labels, self.split))], return_counts=True
-            )
-            if (counts > 1).any():
-                raise InputError(
-                    f"split must divide classes, not examples, but these are in several parts: {listed(names[counts > 1])}."
-                )
+            _require_whole_classes(self.labels, self.split)
 
     def __len__(self) -> int:
         return len(self.features)
 
     def __repr__(self) -> str:
-        return f"FeatureSet({len(self)} examples, {len(self.classes)} classes, {self.features.shape[1]} features)"
+        dim = self.features.shape[1]
+        return f"FeatureSet({len(self)} examples, {len(self.classes)} classes, {dim} features)"
 
     def __getitem__(self, rows: np.ndarray) -> Self:
         columns = {name: values[rows] for name, values in self._columns().items()}
-        return replace(self, features=self.features[torch.tensor(rows, device="cpu")], **columns)
+        features = self.features[torch.tensor(rows, device="cpu")]
+        return replace(self, features=features, **columns)
 
     def _columns(self) -> dict[str, Any]:
-        return {
-            n: getattr(self, n)
-            for n in ("labels", "split", "role", "ids")
-            if getattr(self, n) is not None
-        }
+        columns = {name: getattr(self, name) for name in _COLUMNS}
+        return {name: values for name, values in columns.items() if values is not None}
 
     @property
     def classes(self) -> list[str]:
@@ -110,60 +156,51 @@ class FeatureSet:
     def save(self, path: str | Path) -> None:
         """Write an `.npz` file atomically, in float16 if that loses nothing."""
         features = self.features.cpu()
-        stored = features.half() if torch.equal(features.half().float(), features) else features
+        if torch.equal(features.half().float(), features):
+            features = features.half()
         meta = json.dumps({**self.meta, "version": FORMAT_VERSIONS["feature set"]})
         with atomic(path) as draft, draft.open("wb") as file:
-            np.savez_compressed(file, features=stored.numpy(), meta=meta, **self._columns())
+            np.savez_compressed(file, features=features.numpy(), meta=meta, **self._columns())
 
     @classmethod
     def load(cls, path: str | Path) -> Self:
         """Read an `.npz` file. Nothing in it is unpickled."""
-        if not Path(path).is_file():
-            raise InputError(f"There is no feature file at {path}.")
-        try:
-            with Path(path).open("rb") as stream, np.lib.npyio.NpzFile(stream) as file:
-                arrays: dict[str, Any] = dict(file)
-            meta = dict(json.loads(str(arrays.get("meta", "{}"))))
-        except (zipfile.BadZipFile, zlib.error, ValueError, TypeError, EOFError) as error:
-            advice = (
-                "Save labels as labels.astype(str)."
-                if "allow_pickle" in str(error)
-                else "Write it again with numpy.savez."
-            )
-            raise InputError(
-                f"{path} is not a readable .npz feature set ({error}). {advice}"
-            ) from error
-        if missing := [name for name in ("features", "labels") if name not in arrays]:
-            raise InputError(
-                f"{path} has no array named {listed(missing)}. It holds: {listed(arrays)}."
-            )
-        require_version(path, "feature set", meta)
-        optional = {name: arrays.get(name) for name in ("split", "role", "ids")}
-        return cls(arrays["features"], arrays["labels"], meta=meta, **optional)
+        arrays, meta = _read_npz(path)
+        columns: dict[str, Any] = {name: arrays.get(name) for name in _COLUMNS}
+        return cls(arrays["features"], meta=meta, **columns)
 
-# %% ../../nbs/02_data/01_features.ipynb #95f6c042
+# %% ../../nbs/02_data/01_features.ipynb #78a2499f
 def in_part(data: FeatureSet, name: str) -> np.ndarray:
-    """Which rows are of `base`, `val` or `novel` classes."""
-    return np.zeros(len(data), bool) if data.split is None else data.split == name
+    """Which rows are of `base`, `val` or `novel` classes. With no split, none is."""
+    if data.split is None:
+        return np.zeros(len(data), bool)
+    return data.split == name
 
 
 def part(data: FeatureSet, name: str) -> FeatureSet:
     """The `base`, `val` or `novel` examples. Test examples of base classes are held back."""
     keep = in_part(data, name)
-    return data[keep & (data.role == "train") if name == "base" and data.role is not None else keep]
+    if name == "base" and data.role is not None:
+        keep = keep & (data.role == "train")
+    return data[keep]
 
-
+# %% ../../nbs/02_data/01_features.ipynb #82db6b06
 def with_split(data: FeatureSet, *, way: int, needed: int, seed: int) -> FeatureSet:
-    """`data` with a random half of its classes, and at least `way`, marked novel."""
+    """`data` with a random half of its classes, and at least `way`, marked novel.
+
+    Only a class with `needed` examples can be novel.
+    """
     names, counts = np.unique(data.labels, return_counts=True)
     large = names[counts >= needed]
     if len(large) < way:
-        small = listed(
-            f"{name} has {count}" for name, count in zip(names, counts) if count < needed
-        )
+        small = [f"{name} has {count}" for name, count in zip(names, counts) if count < needed]
+        detail = f" ({listed(small)})" if small else ""
         raise InputError(
-            f"{way}-way episodes need {way} classes with {needed} examples each, but there are {len(large)}"
-            f"{f' ({small})' if small else ''}. Lower the way, the shot or the queries."
+            f"{way}-way episodes need {way} classes with {needed} examples each, "
+            f"but there are {len(large)}{detail}. Lower the way, the shot or the queries."
         )
-    novel = np.random.default_rng(seed).permutation(large)[: max(way, len(names) // 2)]
-    return replace(data, split=np.where(np.isin(data.labels, novel), "novel", "base"))
+
+    novel_count = max(way, len(names) // 2)
+    novel = np.random.default_rng(seed).permutation(large)[:novel_count]
+    is_novel = np.isin(data.labels, novel)
+    return replace(data, split=np.where(is_novel, "novel", "base"))

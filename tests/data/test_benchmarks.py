@@ -1,12 +1,13 @@
 import json
 import shutil
+import zlib
 
 import numpy as np
 import pytest
 import torch
 from PIL import Image
 
-from fsgraph.data.benchmarks import read_benchmark
+from fsgraph.data.benchmarks import ImageNetFS, class_split, read_benchmark
 from fsgraph.data.synthetic import toy_images
 from fsgraph.experiments import imagenet_fs
 from fsgraph.experiments.bench import Bench
@@ -14,33 +15,55 @@ from fsgraph.training.recipes import get_recipe
 
 
 def fill(folder, count):
+    """Make a class folder of random pictures, named like `class_parent_0.png`."""
     folder.mkdir(parents=True)
-    for i in range(count):
-        pixels = np.random.default_rng(i).integers(0, 255, (8, 8, 3), np.uint8)
-        Image.fromarray(pixels).save(folder / f"{folder.name}_{folder.parent.name}_{i}.png")
+    for number in range(count):
+        name = f"{folder.name}_{folder.parent.name}_{number}.png"
+        rng = np.random.default_rng(zlib.crc32(name.encode()))
+        Image.fromarray(rng.integers(0, 255, (8, 8, 3), np.uint8)).save(folder / name)
 
 
 def test_both_layouts_of_mini_imagenet_agree(toy_benchmark, tmp_path):
     (tmp_path / "images").mkdir()
     for part in ("train", "val", "test"):
-        files = sorted(toy_benchmark.glob(f"{part}/*/*"))
-        rows = [
-            f"{shutil.copy(file, tmp_path / 'images').rpartition('/')[2]},{file.parent.name}"
-            for file in files
-        ]
-        (tmp_path / f"{part}.csv").write_text("\n".join(["filename,label", *rows]))
-    a, b = (
-        read_benchmark(root, "mini-imagenet").decode(16, tmp_path)
-        for root in (toy_benchmark, tmp_path)
-    )
-    assert (
-        torch.equal(a.pixels, b.pixels)
-        and (a.labels == b.labels).all()
-        and (a.split == b.split).all()
-    )
-    (tmp_path / "images" / files[0].name).unlink()
-    with pytest.raises(ValueError, match=files[0].name):
+        lines = ["filename,label"]
+        for file in sorted(toy_benchmark.glob(f"{part}/*/*")):
+            shutil.copy(file, tmp_path / "images")
+            lines.append(f"{file.name},{file.parent.name}")
+        (tmp_path / f"{part}.csv").write_text("\n".join(lines))
+
+    from_folders = read_benchmark(toy_benchmark).decode(16, tmp_path)
+    from_tables = read_benchmark(tmp_path, "mini-imagenet").decode(16, tmp_path)
+    assert torch.equal(from_folders.pixels, from_tables.pixels)
+    assert from_folders.labels.tolist() == from_tables.labels.tolist()
+    assert from_folders.split.tolist() == from_tables.split.tolist()
+
+    (tmp_path / "images" / "0000.png").unlink()
+    with pytest.raises(ValueError, match=r"not in images/: 0000\.png"):
         read_benchmark(tmp_path, "mini-imagenet")
+
+
+@pytest.mark.parametrize(
+    ("folder", "split"), [("train", "base"), ("val", "val"), ("test", "novel")]
+)
+def test_mini_imagenets_folders_are_our_parts(toy_benchmark, folder, split):
+    table = read_benchmark(toy_benchmark).table
+    classes = {entry.name for entry in (toy_benchmark / folder).iterdir()}
+    assert set(table.label[table.split == split]) == classes
+
+
+def test_the_class_split_is_fixed_whatever_the_order_of_the_labels():
+    expected = {"cat": "base", "ant": "base", "bee": "val", "dog": "novel"}
+    assert class_split(["dog", "cat", "dog", "bee", "ant"], (2, 1, 1)) == expected
+
+
+def test_tiny_imagenet_in_its_original_layout_holds_out_a_fifth(tmp_path):
+    root = tmp_path / "Tiny_ImageNet-200"
+    for label in "ab":
+        fill(root / "train" / label / "images", 5)
+    table = read_benchmark(root).table
+    assert list(table.label) == list("aaaaabbbbb")
+    assert list(table.role) == (["train"] * 4 + ["test"]) * 2
 
 
 def test_an_empty_omniglot_folder_is_filled_through_torchvision(tmp_path, monkeypatch):
@@ -52,59 +75,72 @@ def test_an_empty_omniglot_folder_is_filled_through_torchvision(tmp_path, monkey
     monkeypatch.setattr("torchvision.datasets.Omniglot", download)
     (tmp_path / "omniglot").mkdir()
     images = read_benchmark(tmp_path / "omniglot").decode(8, tmp_path)
-    assert len(set(images.labels)) == 4 * 16 and torch.equal(
-        images.pixels[32], images.pixels[0].rot90(1, (1, 2))
-    )
-    characters = {
-        (label.rpartition("/")[0], part) for label, part in zip(images.labels, images.split)
-    }
-    assert len(characters) == 16  # all turns of a character are in one part
+    assert len(set(images.labels)) == 4 * 16
+
+    upright = images.pixels[images.labels == "e/character3/0"]
+    turned = images.pixels[images.labels == "e/character3/90"]
+    assert len(upright) == 2
+    assert torch.equal(turned, upright.rot90(1, (2, 3)))
+
+    characters = [label.rpartition("/")[0] for label in images.labels]
+    assert len(set(zip(characters, images.split))) == 16  # a character's turns share its part
+
+
+@pytest.fixture(scope="module")
+def names():
+    """Twenty WordNet ids, in an order that is not the sorted one."""
+    return sorted(set(toy_images().labels.tolist()), reverse=True)
 
 
 @pytest.fixture
-def ilsvrc(tmp_path):
-    """Twenty classes of eight training images, numbered in an order that is not the sorted one."""
-    root, names = tmp_path / "imagenet-fs", sorted(set(toy_images().labels.tolist()), reverse=True)
+def ilsvrc(tmp_path, names):
+    """Eight training images a class. Draw 1 takes images 1 and 7, and draw 2 takes 2 and 7."""
+    root = tmp_path / "imagenet-fs"
     for name in names:
         fill(root / "train" / name, 8)
         fill(root / "val" / name, 2)
-    spans = {"base_classes": (0, 8), "base_classes_1": (0, 4), "base_classes_2": (4, 8)}
-    spans |= {"novel_classes_1": (8, 14), "novel_classes_2": (14, 20)}
-    index = {key: list(range(*span)) for key, span in spans.items()}
-    (root / "label_idx.json").write_text(json.dumps(index | {"label_names": names}))
+    numbers = list(range(20))
+    index = {
+        "label_names": names,
+        "base_classes": numbers[:8],
+        "base_classes_1": numbers[:4],
+        "base_classes_2": numbers[4:8],
+        "novel_classes_1": numbers[8:14],
+        "novel_classes_2": numbers[14:],
+    }
+    (root / "label_idx.json").write_text(json.dumps(index))
     for draw in (1, 2):
-        (root / f"splitfile_{draw}.json").write_text(
-            json.dumps([[8 * c + draw, 8 * c + 7] for c in range(20)])
-        )
-    return root, names
+        shots = [[8 * number + draw, 8 * number + 7] for number in numbers]
+        (root / f"splitfile_{draw}.json").write_text(json.dumps(shots))
+    return root
 
 
-def test_imagenet_fs_takes_the_listed_shots_in_the_benchmarks_order(ilsvrc):
-    root, names = ilsvrc
-    table = read_benchmark(root).table
+def test_imagenet_fs_takes_the_listed_shots_in_the_benchmarks_order(ilsvrc, names):
+    table = read_benchmark(ilsvrc).table
     train = table[table.role == "train"]
-    assert [path.stem[-1] for path in train[train.label == names[-1]].path] == ["1", "2", "7"]
-    assert (
-        set(table[table.split == "novel"].label) == set(names[14:])
-        and (train.split == "base").sum() == 64
-    )
-    for file in list((root / "train" / names[0]).iterdir())[:3]:
+    last_class = train[train.label == names[-1]]
+    assert [path.stem[-1] for path in last_class.path] == ["1", "2", "7"]
+    assert set(table[table.split == "novel"].label) == set(names[14:])
+    assert (train.split == "base").sum() == 64
+    assert ImageNetFS.read(ilsvrc).rivals == {"val": names[:4], "novel": names[4:8]}
+
+
+def test_an_incomplete_ilsvrc_is_refused(ilsvrc, names):
+    for file in list((ilsvrc / "train" / names[0]).iterdir())[:3]:
         file.unlink()
     with pytest.raises(ValueError, match="not the complete"):
-        read_benchmark(root)
+        read_benchmark(ilsvrc)
 
 
 def test_the_paper_scale_protocol_ranks_each_half_of_the_base_classes(
-    ilsvrc, tmp_path, monkeypatch
+    ilsvrc, names, tmp_path, monkeypatch
 ):
-    root, names = ilsvrc
     monkeypatch.setattr(
         "fsgraph.experiments.bench.get_recipe", lambda name, scale: get_recipe(name, "smoke")
     )
     monkeypatch.setattr("fsgraph.training.pretraining.BaselinePlusPlus.validate", lambda self: 0.0)
-    features, draws = imagenet_fs._data(
-        Bench(data=root.parent, scale="paper", work=tmp_path), "novel"
-    )
+    bench = Bench(data=ilsvrc.parent, scale="paper", work=tmp_path)
+    features, draws = imagenet_fs._data(bench, "novel")
     assert set(features.labels[features.split == "base"]) == set(names[4:8])
     plan = imagenet_fs.lowshot_plan(features, "novel", 1, draws)
     assert [{key[-5] for key in features.ids[rows]} for rows in plan.support_rows] == [{"1"}, {"2"}]

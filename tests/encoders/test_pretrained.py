@@ -1,6 +1,7 @@
 """These download three small models from the Hugging Face hub."""
 
 import shutil
+import sys
 
 import pytest
 import torch
@@ -10,50 +11,69 @@ from sklearn.datasets import load_sample_image
 
 from fsgraph.encoders.embedding import make_encoder
 
-TEXTS = "label,text\nflight,book me a flight\nhotel,I need a room for tonight\nbalance,how much money do I have\n"
+MINI_LM = "sentence-transformers/all-MiniLM-L6-v2"
+TEXTS = """\
+label,text
+flight,book me a flight
+hotel,I need a room for tonight
+balance,how much money do I have
+"""
 
 
 @pytest.mark.parametrize(("name", "dim"), [(None, 384), ("timm/resnet18.a1_in1k", 512)])
 def test_a_mirrored_photo_is_nearer_than_another(tmp_path, name, dim):
-    china, flower = (
-        Image.fromarray(load_sample_image(file)) for file in ("china.jpg", "flower.jpg")
-    )
-    for n, photo in enumerate((china, ImageOps.mirror(china), flower)):
-        photo.save(tmp_path / f"{n}.jpg")
+    china = Image.fromarray(load_sample_image("china.jpg"))
+    flower = Image.fromarray(load_sample_image("flower.jpg"))
+    paths = [str(tmp_path / f"{number}.jpg") for number in range(3)]
+    for path, photo in zip(paths, (china, ImageOps.mirror(china), flower)):
+        photo.save(path)
+
     encoder = make_encoder(name, "image", size=112)
-    x = encoder([str(tmp_path / f"{n}.jpg") for n in range(3)])
-    mirrored, other = torch.cosine_similarity(x[:1], x[1:])
-    assert x.shape == (3, dim) and mirrored > other + 0.2
-    assert encoder.spec.size == 112 and len(encoder.spec.revision) == 40
+    vectors = encoder(paths)
+    assert vectors.shape == (3, dim)
+    to_mirrored, to_other = torch.cosine_similarity(vectors[:1], vectors[1:])
+    assert to_mirrored > to_other + 0.2
+    assert encoder.identity.size == 112
+    assert len(encoder.identity.revision) == 40
+
+    # The size must reach the network, and not only the identity.
+    smaller = make_encoder(name, "image", size=56)
+    assert not torch.allclose(smaller(paths), vectors, atol=0.1)
 
 
 def test_texts_from_a_table_to_answers(cli, write, tmp_path):
+    examples = write("t.csv", TEXTS)
     graph = write("tree.json", '{"travel": ["flight", "hotel", "taxi"], "bank": ["balance"]}')
-    more = [
-        "--classes",
-        write("more.txt", "taxi\n"),
-        "--label-text",
-        "sentence-transformers/all-MiniLM-L6-v2",
-    ]
-    assert "4 classes" in cli(
-        "fit", write("t.csv", TEXTS), "--graph", graph, *more, "-o", tmp_path / "m"
-    )
+    options = ["--graph", graph, "--classes", write("more.txt", "taxi\n"), "--label-text", MINI_LM]
+    assert "4 classes" in cli("fit", examples, *options, "-o", tmp_path / "m")
+
     table = write("in.csv", "ID;Text\nT-1;what is in my account\n")
-    answers = cli("predict", tmp_path / "m", "two plane tickets to Oslo", table, "--json")
-    assert [a["predictions"][0]["label"] for a in answers] == ["flight", "balance"] and answers[1][
-        "id"
-    ] == "T-1"
+    first, second = cli("predict", tmp_path / "m", "two plane tickets to Oslo", table, "--json")
+    assert first["predictions"][0]["label"] == "flight"
+    assert second["predictions"][0]["label"] == "balance"
+    assert second["id"] == "T-1"
 
 
 def test_an_encoder_from_a_folder_travels_in_the_model(cli, write, tmp_path):
-    SentenceTransformer("sentence-transformers/all-MiniLM-L6-v2").save(
-        str(tmp_path / "mine"), create_model_card=False
-    )
-    cli("fit", write("t.csv", TEXTS), "--encoder", tmp_path / "mine", "-o", tmp_path / "m")
-    shutil.rmtree(tmp_path / "mine")
-    assert "\thotel" in cli("predict", tmp_path / "m", "a double room, please")
+    folder = tmp_path / "mine"
+    SentenceTransformer(MINI_LM).save(str(folder), create_model_card=False)
+    cli("fit", write("t.csv", TEXTS), "--encoder", folder, "-o", tmp_path / "m")
+    shutil.rmtree(folder)
+    answer = cli("predict", tmp_path / "m", "a double room, please", "--json")[0]
+    assert answer["predictions"][0]["label"] == "hotel"
 
 
 def test_an_encoder_of_the_wrong_kind_is_refused():
     with pytest.raises(ValueError, match="not an encoder for text"):
         make_encoder("facebook/dinov2-small", "text")
+
+
+def test_a_folder_with_no_model_is_refused(tmp_path):
+    with pytest.raises(ValueError, match="could not be loaded"):
+        make_encoder(str(tmp_path), "text")
+
+
+def test_a_missing_library_names_the_extra(tmp_path, monkeypatch):
+    monkeypatch.setitem(sys.modules, "transformers", None)
+    with pytest.raises(ValueError, match=r'pip install ".\[encoders\]"'):
+        make_encoder(str(tmp_path), "text")

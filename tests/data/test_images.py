@@ -1,0 +1,53 @@
+import numpy as np
+import pytest
+from PIL import ExifTags, Image
+
+from fsgraph.data.images import decode, open_image, square
+
+
+@pytest.mark.parametrize(
+    ("image", "name", "seen"),
+    [
+        (Image.new("L", (4, 4), 100), "a.png", (100, 100, 100)),
+        (Image.new("RGB", (4, 4), "blue").convert("P"), "a.gif", (0, 0, 255)),
+        (Image.new("RGBA", (4, 4), (0, 0, 0, 0)), "a.png", (255, 255, 255)),
+        (Image.new("CMYK", (4, 4), (0, 255, 255, 0)), "a.tif", (255, 0, 0)),
+        (Image.fromarray(np.full((4, 4), 257 * 100, np.uint16)), "a.png", (100, 100, 100)),
+    ],
+)
+def test_an_image_is_the_picture_that_a_person_sees(tmp_path, image, name, seen):
+    image.save(tmp_path / name)
+    assert open_image(tmp_path / name).getpixel((0, 0)) == seen
+
+
+def test_a_sideways_photograph_is_turned_upright(tmp_path):
+    turn_right = Image.Exif()
+    turn_right[ExifTags.Base.Orientation] = 6
+    Image.fromarray(np.array([[10, 20]], np.uint8)).save(tmp_path / "a.png", exif=turn_right)
+    assert np.array(open_image(tmp_path / "a.png"))[..., 0].tolist() == [[10], [20]]
+
+
+def test_a_wide_picture_is_cut_to_its_centre_and_not_squeezed():
+    picture = Image.new("RGB", (12, 4), "red")
+    picture.paste("blue", (4, 0, 8, 4))
+    red, _, blue = square(picture, 4)
+    assert (red == 0).all()
+    assert (blue == 255).all()
+
+
+def test_an_image_is_decoded_again_only_when_it_has_changed(tmp_path, monkeypatch):
+    path = tmp_path / "a.png"
+    Image.new("RGB", (8, 8), "red").save(path)
+    decode([path], 4, tmp_path)
+    with monkeypatch.context() as patch:
+        patch.delattr("fsgraph.data.images.open_image")
+        assert decode([path], 4, tmp_path)[0, :, 0, 0].tolist() == [255, 0, 0]
+
+    Image.new("RGB", (8, 8), "blue").save(path)
+    assert decode([path], 4, tmp_path)[0, :, 0, 0].tolist() == [0, 0, 255]
+
+
+def test_a_broken_image_is_named_and_leaves_nothing_in_the_cache(tmp_path, write):
+    with pytest.raises(ValueError, match=r"broken\.png cannot be read"):
+        decode([write("broken.png", "not a picture")], 4, tmp_path / "cache")
+    assert list((tmp_path / "cache").iterdir()) == []

@@ -1,0 +1,78 @@
+import shutil
+from pathlib import Path
+
+import pytest
+import torch
+from PIL import Image
+
+from fsgraph import FeatureSet
+from fsgraph.encoders.embedding import embed, encoder_of, make_encoder, training_features
+
+
+class Watched:
+    """An encoder that notes what it is asked to embed."""
+
+    def __init__(self, checkpoint):
+        self.encoder = make_encoder(checkpoint, "image")
+        self.identity = self.encoder.identity
+        self.seen = []
+
+    def __call__(self, items):
+        self.seen += items
+        return self.encoder(items)
+
+
+@pytest.fixture
+def interrupted(checkpoint, photos, tmp_path, monkeypatch):
+    """The output of a run that finished two blocks of two, and failed on the fifth picture."""
+    monkeypatch.setattr("fsgraph.encoders.embedding.BLOCK", 2)
+    last = Path(photos.items[-1])
+    intact = last.read_bytes()
+    last.write_bytes(b"broken")
+    with pytest.raises(ValueError, match="cannot be read"):
+        embed(photos, make_encoder(checkpoint(), "image"), tmp_path / "f.npz")
+    last.write_bytes(intact)
+    return tmp_path / "f.npz"
+
+
+def test_a_second_try_embeds_only_what_is_missing(interrupted, checkpoint, photos):
+    encoder = Watched(checkpoint())
+    embed(photos, encoder, interrupted)
+    assert encoder.seen == photos.items[4:]
+
+    saved = FeatureSet.load(interrupted)
+    assert torch.equal(saved.features, embed(photos, encoder).features)
+    assert saved.ids.tolist() == photos.columns["ids"]
+    assert encoder_of(saved) == encoder.identity
+    assert list(interrupted.parent.glob(".f.npz*")) == []
+
+
+def test_a_block_with_a_changed_image_is_embedded_again(interrupted, checkpoint, photos):
+    Image.new("RGB", (20, 20)).save(photos.items[3])
+    encoder = Watched(checkpoint())
+    embed(photos, encoder, interrupted)
+    assert encoder.seen == photos.items[2:]
+
+
+def test_another_encoder_reuses_no_block(interrupted, checkpoint, photos):
+    encoder = Watched(checkpoint(seed=1))
+    embed(photos, encoder, interrupted)
+    assert encoder.seen == photos.items
+
+
+def test_a_named_encoder_can_only_say_where_the_features_own_is(checkpoint, photos, tmp_path):
+    path = checkpoint()
+    features, made_by = training_features(photos, path, None, None)
+    moved = shutil.move(path, str(tmp_path / "moved.safetensors"))
+    assert training_features(features, None, None, None) == (features, made_by)
+
+    _, found = training_features(features, moved, None, None)
+    assert found.name == moved
+    with pytest.raises(ValueError, match="These features were made by"):
+        training_features(features, checkpoint(seed=1), None, None)
+
+
+def test_features_from_an_unknown_encoder_cannot_be_given_one(planted, checkpoint):
+    assert training_features(planted, None, None, None) == (planted, None)
+    with pytest.raises(ValueError, match="does not say which encoder"):
+        training_features(planted, checkpoint(), None, None)

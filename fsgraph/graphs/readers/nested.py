@@ -5,14 +5,16 @@
 # %% auto #0
 __all__ = ['from_nested', 'from_records', 'read_json']
 
-# %% ../../../nbs/01_graphs/readers/04_nested.ipynb #20ddc54a
+# %% ../../../nbs/01_graphs/readers/04_nested.ipynb #709786fe
 import json
+from collections import Counter
+from collections.abc import Iterator
 from typing import Any
 
 from ...basics.errors import InputError, listed
 from ..taxonomy import Node, Taxonomy, assemble
 
-# %% ../../../nbs/01_graphs/readers/04_nested.ipynb #ecd0dbed
+# %% ../../../nbs/01_graphs/readers/04_nested.ipynb #bcd91e36
 def _text(value: Any) -> str:
     if not isinstance(value, str) or not value.strip():
         raise InputError(f"Expected a name or an id, but found {json.dumps(value)[:60]}.")
@@ -20,118 +22,153 @@ def _text(value: Any) -> str:
 
 
 def _as_list(value: Any) -> list[Any]:
-    return value if isinstance(value, list) else [] if value in (None, "") else [value]
+    if isinstance(value, list):
+        return value
+    return [] if value in (None, "") else [value]
+
+# %% ../../../nbs/01_graphs/readers/04_nested.ipynb #525bfe56
+def _branches(value: Any) -> Iterator[tuple[str, Any]]:
+    """Each name in a list or a dictionary, with whatever stands below it."""
+    for item in _as_list(value):
+        if isinstance(item, dict):
+            for key, below in item.items():
+                yield _text(key), below
+        else:
+            yield _text(item), None
 
 
 def from_nested(top: Any) -> Taxonomy:
     """Names, with their children in lists or dictionaries."""
-    keys = {_text(key) for key in top} if isinstance(top, dict) else set()
-    nodes, waiting = [], [("", top)]
-    for parent, below in waiting:
-        for item in _as_list(below):
-            for key, children in item.items() if isinstance(item, dict) else [(item, None)]:
-                name = _text(key)
-                whole = not parent or (
-                    name in keys and not children and name != parent.partition(" > ")[0]
-                )
-                nodes.append(
-                    Node(name if whole else f"{parent} > {name}", name, (parent,) if parent else ())
-                )
-                waiting.append((nodes[-1].id, children))
+    top_keys = {_text(key) for key in top} if isinstance(top, dict) else set()
+    nodes = []
+    waiting = [("", top)]
+    for parent, value in waiting:  # the list grows as we go
+        root = parent.partition(" > ")[0]
+        for name, below in _branches(value):
+            if not parent:
+                node = Node(name, name)
+            elif name in top_keys and not below and name != root:
+                node = Node(name, name, (parent,))
+            else:
+                node = Node(f"{parent} > {name}", name, (parent,))
+            nodes.append(node)
+            waiting.append((node.id, below))
     return assemble(nodes, "nested JSON")
 
-# %% ../../../nbs/01_graphs/readers/04_nested.ipynb #b3b4ae1e
+# %% ../../../nbs/01_graphs/readers/04_nested.ipynb #db976b56
 _PARENTS = ("parent", "parents", "parent_id", "parent_ids", "parentId")
 _CHILDREN = ("children", "child_ids", "childIds")
+_KNOWN_FIELDS = {"id", "name", "label", "description", "gloss", *_PARENTS, *_CHILDREN}
 
 
 def _is_record(value: Any) -> bool:
     return isinstance(value, dict) and isinstance(value.get("id", value.get("name")), str)
 
 
+def _values(record: dict[str, Any], fields: tuple[str, ...]) -> list[Any]:
+    return [value for field in fields for value in _as_list(record.get(field))]
+
+
+def _record_node(record: Any, container: str) -> Node:
+    """The node of a record. `container` is the id of the record that it stands in, if any."""
+    if not _is_record(record):
+        raise InputError(
+            f"Every record needs an id or a name, but one is {json.dumps(record)[:80]}."
+        )
+    name = _text(record.get("name") or record.get("label") or record["id"])
+    path = f"{container} > {name}" if container else name
+    node_id = _text(record["id"]) if "id" in record else path
+    parents = [_text(parent) for parent in _values(record, _PARENTS)]
+    if container:
+        parents.append(container)
+    gloss = record.get("description") or record.get("gloss") or ""
+    return Node(node_id, name, tuple(parents), str(gloss))
+
+# %% ../../../nbs/01_graphs/readers/04_nested.ipynb #9d9b9c3a
 def from_records(records: list[Any], links: list[tuple[str, str]], shape: str) -> Taxonomy:
     """Records, and any (parent, child) links that were given apart from them."""
-    nodes, unused, waiting = [], set(), [("", record) for record in records]
-    for above, record in waiting:
-        if not _is_record(record):
-            raise InputError(
-                f"Every record needs an id or a name, but one is {json.dumps(record)[:80]}."
-            )
-        name = _text(record.get("name") or record.get("label") or record["id"])
-        key = _text(record["id"]) if "id" in record else f"{above} > {name}" if above else name
-        parents = [_text(parent) for field in _PARENTS for parent in _as_list(record.get(field))]
-        gloss = record.get("description") or record.get("gloss") or ""
-        nodes.append(Node(key, name, (*parents, *([above] if above else [])), str(gloss)))
-        for child in (child for field in _CHILDREN for child in _as_list(record.get(field))):
+    links = list(links)
+    nodes = []
+    unused = set()
+    waiting = [("", record) for record in records]
+    for container, record in waiting:  # the list grows as we go
+        node = _record_node(record, container)
+        nodes.append(node)
+        unused |= record.keys() - _KNOWN_FIELDS
+        for child in _values(record, _CHILDREN):
             if isinstance(child, dict):
-                waiting.append((key, child))
+                waiting.append((node.id, child))
             else:
-                links.append((key, _text(child)))
-        unused |= record.keys() - {
-            "id",
-            "name",
-            "label",
-            "description",
-            "gloss",
-            *_PARENTS,
-            *_CHILDREN,
-        }
+                links.append((node.id, _text(child)))
+
     names = {node.id: node.name for node in nodes}
-    if undefined := [child for _, child in links if child not in names]:
+    undefined = [child for _, child in links if child not in names]
+    if undefined:
         raise InputError(
             f"These children are never defined: {listed(undefined)}. Add a record for each."
         )
     nodes += [Node(child, names[child], (parent,)) for parent, child in links]
-    return assemble(nodes, shape, ignored=[f"fields {listed(sorted(unused))}"] if unused else [])
+    ignored = [f"fields {listed(sorted(unused))}"] if unused else []
+    return assemble(nodes, shape, ignored=ignored)
 
-# %% ../../../nbs/01_graphs/readers/04_nested.ipynb #fc783827
-def _without_repeats(pairs: list[tuple[str, Any]]) -> dict[str, Any]:
-    if len(merged := dict(pairs)) < len(pairs):
-        twice = next(
-            key
-            for key, value in pairs
-            if merged[key] is not value or sum(k == key for k, _ in pairs) > 1
+# %% ../../../nbs/01_graphs/readers/04_nested.ipynb #b3be14b7
+def _from_node_link(top: dict[str, Any], field: str) -> Taxonomy:
+    if top.get("directed") is False:
+        raise InputError(
+            "This node-link graph is undirected, so parents cannot be told from children. "
+            "Save a DiGraph."
         )
-        raise InputError(f"The key {twice!r} stands twice in one object. Merge the two entries.")
+    entries = _as_list(top[field])
+    if not all(isinstance(entry, dict) for entry in entries):
+        raise InputError(f"Each entry of {field!r} needs a source and a target.")
+    links = [(_text(entry.get("source")), _text(entry.get("target"))) for entry in entries]
+    return from_records(_as_list(top["nodes"]), links, "node-link JSON")
+
+# %% ../../../nbs/01_graphs/readers/04_nested.ipynb #0fe246ee
+def _without_repeats(pairs: list[tuple[str, Any]]) -> dict[str, Any]:
+    merged = dict(pairs)
+    if len(merged) < len(pairs):
+        counts = Counter(key for key, _ in pairs)
+        repeated = next(key for key, count in counts.items() if count > 1)
+        raise InputError(f"The key {repeated!r} stands twice in one object. Merge the two entries.")
     return merged
 
 
-def read_json(text: str) -> Taxonomy:
-    """Any of the three shapes. Numbers are read as text."""
+def _parse(text: str) -> Any:
     try:
-        top = json.loads(text, parse_int=str, parse_float=str, object_pairs_hook=_without_repeats)
+        return json.loads(text, parse_int=str, parse_float=str, object_pairs_hook=_without_repeats)
     except json.JSONDecodeError as error:
         raise InputError(f"This is not valid JSON: {error}.") from error
     except RecursionError:
         raise InputError(
-            "The JSON is nested deeper than Python can read, some hundreds of levels. Use a table of edges."
+            "The JSON is nested deeper than Python can read, some hundreds of levels. "
+            "Use a table of edges."
         ) from None
-    if (
-        isinstance(top, dict)
-        and "nodes" in top
-        and (field := next((f for f in ("edges", "links") if f in top), None))
-    ):
-        if top.get("directed") is False:
-            raise InputError(
-                "This node-link graph is undirected, so parents cannot be told from children. Save a DiGraph."
-            )
-        if not all(isinstance(link, dict) for link in _as_list(top[field])):
-            raise InputError(f"Each entry of {field!r} needs a source and a target.")
-        links = [
-            (_text(link.get("source")), _text(link.get("target"))) for link in _as_list(top[field])
-        ]
-        return from_records(_as_list(top["nodes"]), links, "node-link JSON")
-    wrapped = (
-        [v for v in top.values() if isinstance(v, list) and any(map(_is_record, v))]
-        if isinstance(top, dict)
-        else []
-    )
-    if any(map(_is_record, _as_list(top))) and (
-        isinstance(top, list) or top.keys() & set(_CHILDREN)
-    ):
-        return from_records(_as_list(top), [], "JSON records")
-    if len(wrapped) > 1 or (isinstance(top, dict) and any(map(_is_record, top.values()))):
+
+# %% ../../../nbs/01_graphs/readers/04_nested.ipynb #c8dd358e
+def _is_record_list(value: Any) -> bool:
+    return isinstance(value, list) and any(_is_record(item) for item in value)
+
+
+def read_json(text: str) -> Taxonomy:
+    """Any of the three shapes."""
+    top = _parse(text)
+    if _is_record_list(top):
+        return from_records(top, [], "JSON records")
+    if not isinstance(top, dict):
+        return from_nested(top)
+
+    for field in ("edges", "links"):
+        if "nodes" in top and field in top:
+            return _from_node_link(top, field)
+    if _is_record(top) and any(field in top for field in _CHILDREN):
+        return from_records([top], [], "JSON records")
+
+    record_lists = [value for value in top.values() if _is_record_list(value)]
+    if len(record_lists) > 1 or any(_is_record(value) for value in top.values()):
         raise InputError(
             "Records must stand in one list, each with its id and its parent or its children."
         )
-    return from_records(wrapped[0], [], "JSON records") if wrapped else from_nested(top)
+    if record_lists:
+        return from_records(record_lists[0], [], "JSON records")
+    return from_nested(top)

@@ -2,33 +2,54 @@ import pytest
 import torch
 
 from fsgraph import GraphLoss, LabelGraph
-from fsgraph.graphs.loss import context_matrix
-from fsgraph.graphs.walks import Edges
+from fsgraph.graphs.loss import similarity
 
-CLASSES = [f"c{c:02}" for c in range(0, 48, 2)]
+CLASSES = [f"c{number:02}" for number in range(0, 48, 2)]
 WEIGHTS = torch.randn(3, 24, 6, generator=torch.Generator().manual_seed(0)) / 2
 
 
-@pytest.mark.parametrize(("p", "q"), [(1, 1), (0.5, 2), (3, 0.3)])
-def test_the_context_is_what_walks_visit(p, q):
-    graph = LabelGraph.from_edges(["ab", "ac", "bc", "bd", "de"])
-    visits = graph.walks(length=5, per_node=20_000, p=p, q=q)[:, 1:].reshape(5, -1)
-    counted = torch.stack([row.bincount(minlength=5) for row in visits]).fill_diagonal_(0)
-    exact = context_matrix(Edges(graph.taxonomy), 4, p, q)
-    assert torch.allclose(counted / counted.sum(1, keepdim=True), exact, atol=0.01)
+@pytest.mark.parametrize(
+    ("kind", "expected"),
+    [("cosine", [0.6, 0.8]), ("inner", [3.0, 8.0]), ("distance", [-20.0, -13.0])],
+)
+def test_similarities_have_their_known_values(kind, expected):
+    one = torch.tensor([[3.0, 4.0]])
+    two = torch.tensor([[1.0, 0.0], [0.0, 2.0]])
+    assert torch.allclose(similarity(one, two, kind, 2.0), 2 * torch.tensor([expected]))
 
 
 @pytest.mark.parametrize("kind", ["cosine", "inner", "distance"])
 def test_sampled_approaches_exact_in_value_and_gradient(tree, kind):
     settings = {"classes": CLASSES, "dim": 6, "similarity": kind, "temperature": 1.0}
-    exact, sampled = (
-        GraphLoss(tree, **settings),
-        GraphLoss(tree, **settings, estimator="sampled", negatives=40),
-    )
+    exact = GraphLoss(tree, **settings)
+    sampled = GraphLoss(tree, **settings, estimator="sampled", negatives=40)
     weights = WEIGHTS[0].clone().requires_grad_()
-    losses = exact(weights), torch.stack([sampled(weights) for _ in range(100)]).mean()
-    gradients = [torch.autograd.grad(loss, weights)[0].flatten() for loss in losses]
-    assert torch.isclose(*losses, rtol=0.01) and torch.cosine_similarity(*gradients, dim=0) > 0.98
+
+    exact_loss = exact(weights)
+    estimates = torch.stack([sampled(weights) for _ in range(100)])
+    assert estimates.std() > 0
+    assert torch.isclose(exact_loss, estimates.mean(), rtol=0.01)
+
+    [exact_gradient] = torch.autograd.grad(exact_loss, weights)
+    [mean_gradient] = torch.autograd.grad(estimates.mean(), weights)
+    assert torch.cosine_similarity(exact_gradient.flatten(), mean_gradient.flatten(), dim=0) > 0.98
+
+
+@pytest.mark.parametrize("estimator", ["exact", "sampled"])
+def test_the_window_and_the_bias_reach_both_estimators(estimator):
+    # On the path a - b - c, walks that always turn back never bring the two ends together.
+    path = LabelGraph.from_edges(["ab", "bc"])
+    weights = torch.tensor([[1.0, 0.0], [0.0, 1.0], [-1.0, 0.0]])
+
+    def loss(**settings):
+        penalty = GraphLoss(
+            path, classes=["a", "b", "c"], dim=2, estimator=estimator, walks=500, **settings
+        )
+        return penalty(weights).item()
+
+    neighbours_only = loss(window=1)
+    assert loss(p=0.001, q=1000) == pytest.approx(neighbours_only, abs=1e-3)
+    assert loss() > neighbours_only + 0.05
 
 
 @pytest.mark.parametrize("estimator", ["exact", "sampled"])
@@ -36,13 +57,13 @@ def test_a_batch_is_its_episodes_one_by_one(tree, estimator):
     def loss(weights):
         return GraphLoss(tree, classes=CLASSES, dim=6, estimator=estimator)(weights)
 
-    assert torch.allclose(loss(WEIGHTS), torch.stack([loss(one) for one in WEIGHTS]), atol=1e-5)
+    one_by_one = torch.stack([loss(episode) for episode in WEIGHTS])
+    assert torch.allclose(loss(WEIGHTS), one_by_one, atol=1e-5)
 
 
 def test_the_order_of_classes_is_the_callers(tree):
-    forwards, backwards = (
-        GraphLoss(tree, classes=names, dim=6) for names in (CLASSES, CLASSES[::-1])
-    )
+    forwards = GraphLoss(tree, classes=CLASSES, dim=6)
+    backwards = GraphLoss(tree, classes=CLASSES[::-1], dim=6)
     assert torch.allclose(forwards(WEIGHTS), backwards(WEIGHTS.flip(1)))
     assert not torch.allclose(forwards(WEIGHTS), backwards(WEIGHTS.roll(1, 1)))
 
@@ -52,13 +73,16 @@ def test_isolated_classes_give_finite_gradients(estimator):
     graph = LabelGraph.from_edges([("a", "b"), ("", "c")])
     weights = WEIGHTS[0, :2].clone().requires_grad_()
     GraphLoss(graph, classes=["b", "c"], dim=6, estimator=estimator)(weights).backward()
-    assert weights.grad.isfinite().all() and weights.grad.any()
+    assert weights.grad.isfinite().all()
+    assert weights.grad.any()
 
 
 def test_exact_refuses_all_of_wordnet_and_sampled_takes_it():
+    wordnet = LabelGraph.wordnet()
     with pytest.raises(ValueError, match="sampled"):
-        GraphLoss(LabelGraph.wordnet(), classes=["n02084071"], dim=6, estimator="exact")
-    assert GraphLoss(LabelGraph.wordnet(), classes=["n02084071"], dim=6)(WEIGHTS[0, :1]).isfinite()
+        GraphLoss(wordnet, classes=["n02084071"], dim=6, estimator="exact")
+    penalty = GraphLoss(wordnet, classes=["n02084071"], dim=6)
+    assert penalty(WEIGHTS[0, :1]).isfinite()
 
 
 def test_a_wrong_shape_is_named(tree):
@@ -66,9 +90,17 @@ def test_a_wrong_shape_is_named(tree):
         GraphLoss(tree, classes=CLASSES, dim=6)(WEIGHTS[0].T)
 
 
+def test_two_classes_cannot_share_a_node(tree):
+    with pytest.raises(ValueError, match="name the same node: c00, C00"):
+        GraphLoss(tree, classes=["c00", "c01", "C00"], dim=6)
+
+
+@pytest.mark.parametrize("estimator", ["exact", "sampled"])
+def test_only_the_other_nodes_vectors_are_saved(tree, estimator):
+    penalty = GraphLoss(tree, classes=CLASSES, dim=6, estimator=estimator)
+    assert list(penalty.state_dict()) == ["others"]
+
+
 def test_the_graph_loss_moves_with_its_module(tree):
-    assert (
-        GraphLoss(tree, classes=["c00"], dim=4)
-        .to("meta")(torch.zeros(2, 1, 4, device="meta"))
-        .is_meta
-    )
+    penalty = GraphLoss(tree, classes=["c00"], dim=4).to("meta")
+    assert penalty(torch.zeros(2, 1, 4, device="meta")).is_meta

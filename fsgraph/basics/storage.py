@@ -19,7 +19,7 @@ from torch import Tensor
 
 from .errors import InputError
 
-# %% ../../nbs/10_basics/02_storage.ipynb #2ca5dd0a
+# %% ../../nbs/10_basics/02_storage.ipynb #50db6e22
 @contextmanager
 def atomic(path: str | Path) -> Iterator[Path]:
     """A temporary path that replaces `path` only when the block ends without an error."""
@@ -27,6 +27,8 @@ def atomic(path: str | Path) -> Iterator[Path]:
     if path.is_dir():
         raise InputError(f"{path} is a folder. Give the name of the file to write.")
     path.parent.mkdir(parents=True, exist_ok=True)
+
+    # The draft keeps the suffix, from which numpy and matplotlib take the format.
     draft = path.with_name(f".{os.getpid()}.{path.name}")
     try:
         yield draft
@@ -42,18 +44,22 @@ def write_text(path: str | Path, text: str) -> None:
     with atomic(path) as draft:
         draft.write_text(text, encoding="utf-8")
 
-# %% ../../nbs/10_basics/02_storage.ipynb #5075801a
-FORMAT_VERSIONS = {"feature set": 1, "model": 1, "checkpoint": 1}
+# %% ../../nbs/10_basics/02_storage.ipynb #07faa905
+FORMAT_VERSIONS = {"feature set": 1, "model": 1, "checkpoint": 2}
 
 
 def require_version(path: str | Path, kind: str, meta: Mapping[str, Any]) -> None:
     """Refuse a file from a later release."""
     newest = FORMAT_VERSIONS[kind]
-    version = meta.get("version", newest)
+    version = meta.get("version", newest)  # a feature set made with numpy alone has none
     if not isinstance(version, int) or version > newest:
         raise InputError(
-            f"{path} has format version {version}; this release reads up to {newest}. Upgrade fsgraph."
+            f"{path} has format version {version}; this release reads up to {newest}. "
+            "Upgrade fsgraph."
         )
+
+# %% ../../nbs/10_basics/02_storage.ipynb #ced6a551
+_HEADER_KEY = "fsgraph"
 
 
 def save_tensors(
@@ -61,21 +67,26 @@ def save_tensors(
 ) -> None:
     """Write tensors with a JSON header, atomically."""
     header = json.dumps({**meta, "kind": kind, "version": FORMAT_VERSIONS[kind]})
-    plain = {name: tensor.detach().cpu().contiguous().clone() for name, tensor in tensors.items()}
+    # safetensors takes only contiguous tensors that share no memory.
+    copies = {name: tensor.detach().cpu().contiguous().clone() for name, tensor in tensors.items()}
     with atomic(path) as draft:
-        draft.write_bytes(safetensors.torch.save(plain, metadata={"fsgraph": header}))
+        draft.write_bytes(safetensors.torch.save(copies, metadata={_HEADER_KEY: header}))
 
-
+# %% ../../nbs/10_basics/02_storage.ipynb #84641a9b
 def load_tensors(path: str | Path, kind: str) -> tuple[dict[str, Tensor], dict[str, Any]]:
     """The tensors and the header of a file that `save_tensors` wrote."""
     if not Path(path).is_file():
         raise InputError(f"There is no {kind} file at {path}.")
     try:
         with safetensors.safe_open(path, "pt") as file:
-            meta = json.loads((file.metadata() or {})["fsgraph"])
-            tensors = {name: file.get_tensor(name).clone() for name in file.keys()}  # noqa: SIM118 (no __iter__)
+            header = file.metadata() or {}
+            meta = json.loads(header[_HEADER_KEY])
+            names = file.keys()
+            # Copies, so that no tensor stays mapped to a file that may be replaced.
+            tensors = {name: file.get_tensor(name).clone() for name in names}
     except (safetensors.SafetensorError, KeyError, ValueError) as error:
         raise InputError(f"{path} is damaged, or is not an fsgraph {kind} ({error}).") from error
+
     if meta.get("kind") != kind:
         raise InputError(f"{path} is a {meta.get('kind')}, but a {kind} is needed here.")
     require_version(path, kind, meta)

@@ -5,7 +5,7 @@
 # %% auto #0
 __all__ = ['Schedule', 'orthogonalize', 'Muon', 'make_optimizers']
 
-# %% ../../nbs/06_training/01_optimizers.ipynb #3dae597a
+# %% ../../nbs/06_training/01_optimizers.ipynb #c0943df7
 import math
 from collections.abc import Iterable
 from dataclasses import dataclass
@@ -13,11 +13,12 @@ from typing import Any
 
 import torch
 from torch import Tensor, nn
+from torch.optim import Optimizer
 
 from ..basics.errors import require_choice, require_count
 from ..basics.runtime import mixed_precision
 
-# %% ../../nbs/06_training/01_optimizers.ipynb #57ffdf36
+# %% ../../nbs/06_training/01_optimizers.ipynb #6a027d7d
 @dataclass(frozen=True, kw_only=True)
 class Schedule:
     """The settings of a run that do not depend on what is trained."""
@@ -28,10 +29,10 @@ class Schedule:
     lr: float = 1e-3
     weight_decay: float = 0.0
     decay: str = "linear"
-    clip: float | None = None
+    clip: float | None = None  # a bound on each entry of the gradient, and then on its norm
     parts: int = 1  # micro-batches in a step; processes share them out
     validations: int = 10
-    bf16: bool = True
+    bf16: bool = True  # on devices that are fast at it
 
     def __post_init__(self) -> None:
         require_count(
@@ -43,26 +44,39 @@ class Schedule:
     def factor(self, step: int) -> float:
         """The share of the full learning rate at `step`."""
         done = step / self.steps
-        return {
-            "linear": min((step + 1) / math.ceil(self.steps / 50), 1 - done),
-            "thirds": 0.1 ** int(3 * done),
-            "halves": 0.5 ** int(done * 16 / 3),
-            "constant": 1.0,
-        }[self.decay]
+        if self.decay == "linear":
+            warm_up_steps = math.ceil(self.steps / 50)
+            return min((step + 1) / warm_up_steps, 1 - done)
+        if self.decay == "thirds":
+            return 0.1 ** int(3 * done)
+        if self.decay == "halves":
+            return 0.5 ** int(done * 16 / 3)
+        return 1.0
 
-# %% ../../nbs/06_training/01_optimizers.ipynb #fc341408
+# %% ../../nbs/06_training/01_optimizers.ipynb #053f3d2c
+_NEWTON_SCHULZ_STEPS = 5
+_NEWTON_SCHULZ_COEFFICIENTS = (3.4445, -4.775, 2.0315)
+
+
 def orthogonalize(matrix: Tensor) -> Tensor:
     """Roughly U Vᵀ, for `matrix` = U Σ Vᵀ."""
-    if matrix.shape[0] > matrix.shape[1]:
+    rows, columns = matrix.shape
+    if rows > columns:  # A is smaller the other way round
         return orthogonalize(matrix.T).T
+
+    a, b, c = _NEWTON_SCHULZ_COEFFICIENTS
     x = matrix / (matrix.norm() + 1e-12)
-    for _ in range(5):
+    for _ in range(_NEWTON_SCHULZ_STEPS):
         gram = x @ x.T
-        x = torch.addmm(x, torch.addmm(gram, gram, gram, beta=-4.775, alpha=2.0315), x, beta=3.4445)
+        polynomial = torch.addmm(gram, gram, gram, beta=b, alpha=c)
+        x = torch.addmm(x, polynomial, x, beta=a)
     return x
 
+# %% ../../nbs/06_training/01_optimizers.ipynb #5f72ef9f
+_MOMENTUM = 0.9  # μ, for SGD too
 
-class Muon(torch.optim.Optimizer):
+
+class Muon(Optimizer):
     """Orthogonalised Nesterov momentum, for convolutions that feed a batch norm."""
 
     def __init__(self, params: Iterable[Tensor], lr: float) -> None:
@@ -73,20 +87,29 @@ class Muon(torch.optim.Optimizer):
         for group in self.param_groups:
             for weight in group["params"]:
                 momentum = self.state[weight].setdefault("momentum", torch.zeros_like(weight))
-                momentum.mul_(0.9).add_(weight.grad)
+                momentum.mul_(_MOMENTUM).add_(weight.grad)
+                nesterov = weight.grad.add(momentum, alpha=_MOMENTUM)
                 with mixed_precision(weight.device):
-                    update = orthogonalize(weight.grad.add(momentum, alpha=0.9).flatten(1))
-                weight.mul_(len(weight) ** 0.5 / weight.norm()).sub_(
-                    update.reshape(weight.shape), alpha=group["lr"]
-                )
+                    update = orthogonalize(nesterov.flatten(1))
+
+                filters = len(weight)
+                weight.mul_(filters**0.5 / weight.norm())
+                weight.sub_(update.reshape(weight.shape), alpha=group["lr"])
+
+# %% ../../nbs/06_training/01_optimizers.ipynb #6b108b9f
+_MUON_TO_ADAM_RATE = 20
 
 
-def make_optimizers(model: nn.Module, schedule: Schedule) -> list[torch.optim.Optimizer]:
-    """The optimizers of a run. With Muon, Adam takes all but the convolutions, at a twentieth of the rate."""
-    params, lr, decay = list(model.parameters()), schedule.lr, schedule.weight_decay
+def make_optimizers(model: nn.Module, schedule: Schedule) -> list[Optimizer]:
+    """The optimizers of a run. Each of the model's parameters is in exactly one of them."""
+    parameters = list(model.parameters())
+    weight_decay = schedule.weight_decay
     if schedule.optimizer == "sgd":
-        return [torch.optim.SGD(params, lr, momentum=0.9, weight_decay=decay)]
+        return [torch.optim.SGD(parameters, schedule.lr, _MOMENTUM, weight_decay=weight_decay)]
     if schedule.optimizer == "adam":
-        return [torch.optim.Adam(params, lr, weight_decay=decay)]
-    others = torch.optim.AdamW([p for p in params if p.ndim != 4], lr / 20, weight_decay=decay)
-    return [Muon([p for p in params if p.ndim == 4], lr), others]
+        return [torch.optim.Adam(parameters, schedule.lr, weight_decay=weight_decay)]
+
+    convolutions = [parameter for parameter in parameters if parameter.ndim == 4]
+    others = [parameter for parameter in parameters if parameter.ndim != 4]
+    adam = torch.optim.AdamW(others, schedule.lr / _MUON_TO_ADAM_RATE, weight_decay=weight_decay)
+    return [Muon(convolutions, schedule.lr), adam]

@@ -6,68 +6,72 @@ from pathlib import Path
 import numpy as np
 import pytest
 
-from fsgraph import FeatureSet, GraphClassifier, evaluate
+from fsgraph import GraphClassifier, evaluate
 from fsgraph.training.train import load_trained
 
 V1 = Path(__file__).parent / "v1"
 
+SAVE_AND_DIE_HALFWAY = """
+import os, pathlib, signal, sys
+import fsgraph
 
-def test_version_1_feature_set():
-    features = FeatureSet.load(V1 / "features.npz")
-    assert features.features.shape == (240, 8) and features.meta["version"] == 1
-    assert (
-        features.ids[7] == "row 7"
-        and set(features.role) == {"train", "test"}
-        and len(set(features.split)) == 3
-    )
-
-
-def test_version_1_model_answers_as_it_did_and_still_learns():
-    model, features = (
-        GraphClassifier.load(V1 / "model.safetensors"),
-        FeatureSet.load(V1 / "features.npz"),
-    )
-    assert np.allclose(
-        model.predict_proba(features.features[::20]), np.loadtxt(V1 / "answers.txt"), atol=1e-4
-    )
-    assert len(model.partial_fit(features.features[:1], ["spare"]).classes_) == 22
-
-
-def test_version_1_checkpoint():
-    trained = load_trained(V1 / "checkpoint.safetensors")
-    result = evaluate(
-        FeatureSet.load(V1 / "features.npz"), learner=trained.learner, queries=5, episodes=20
-    )
-    assert (
-        trained.recipe.name == "matching"
-        and trained.log[-1]["step"] == 2
-        and result.baseline.mean > 60
-    )
-
-
-def test_a_write_that_is_killed_halfway_leaves_the_old_model(tmp_path):
-    (path := tmp_path / "model").write_bytes(old := (V1 / "model.safetensors").read_bytes())
-    script = f"""
-import os, pathlib, signal, fsgraph
-def half(path, data):
+def write_half(path, data):
     with path.open("wb") as file:
         file.write(data[: len(data) // 2])
     os.kill(os.getpid(), signal.SIGKILL)
-pathlib.Path.write_bytes = half
-fsgraph.GraphClassifier.load({str(path)!r}).save({str(path)!r})
+
+pathlib.Path.write_bytes = write_half
+fsgraph.GraphClassifier.load(sys.argv[1]).save(sys.argv[1])
 """
-    assert subprocess.run([sys.executable, "-c", script]).returncode == -signal.SIGKILL
+
+
+def test_version_1_feature_set(features):
+    assert features.features.shape == (240, 8)
+    assert features.meta["version"] == 1
+    assert features.ids[7] == "row 7"
+    assert set(features.role) == {"train", "test"}
+    assert set(features.split) == {"base", "val", "novel"}
+
+
+def test_version_1_model_answers_as_it_did_and_still_learns(features):
+    model = GraphClassifier.load(V1 / "model.safetensors")
+    answers = model.predict_proba(features.features[::20])
+    assert np.allclose(answers, np.loadtxt(V1 / "answers.txt"), atol=1e-4)
+
+    model.partial_fit(features.features[:1], ["spare"])
+    assert len(model.classes_) == 22
+
+
+def test_version_1_checkpoint(features):
+    trained = load_trained(V1 / "checkpoint.safetensors")
+    assert trained.recipe.name == "matching"
+    assert trained.log[-1]["step"] == 2
+
+    result = evaluate(features, learner=trained.learner, queries=5, episodes=20)
+    assert result.baseline.mean > 60
+
+
+def test_a_write_that_is_killed_halfway_leaves_the_old_model(write):
+    old = (V1 / "model.safetensors").read_bytes()
+    path = write("model", old)
+    writer = subprocess.run([sys.executable, "-c", SAVE_AND_DIE_HALFWAY, path])
+    assert writer.returncode == -signal.SIGKILL
     assert path.read_bytes() == old
 
 
-@pytest.mark.parametrize(
-    ("change", "cause"),
-    [
-        (lambda data: data[:-100], "damaged"),
-        (lambda data: data.replace(rb"\"version\": 1", rb"\"version\": 2"), "Upgrade"),
-        (lambda data: (V1 / "checkpoint.safetensors").read_bytes(), "is a checkpoint"),
-    ],
-)
-def test_a_file_that_cannot_be_read_says_why(write, change, cause):
-    with pytest.raises(ValueError, match=cause):
-        GraphClassifier.load(write("model", change((V1 / "model.safetensors").read_bytes())))
+def test_a_model_that_is_cut_short_says_so(write):
+    model = (V1 / "model.safetensors").read_bytes()
+    with pytest.raises(ValueError, match="damaged"):
+        GraphClassifier.load(write("model", model[:-100]))
+
+
+def test_a_model_from_a_later_release_says_to_upgrade(write):
+    model = (V1 / "model.safetensors").read_bytes()
+    later = model.replace(rb"\"version\": 1", rb"\"version\": 2")
+    with pytest.raises(ValueError, match="Upgrade"):
+        GraphClassifier.load(write("model", later))
+
+
+def test_a_checkpoint_is_not_taken_for_a_model():
+    with pytest.raises(ValueError, match="is a checkpoint"):
+        GraphClassifier.load(V1 / "checkpoint.safetensors")

@@ -1,0 +1,20 @@
+import pytest
+
+from fsgraph.data.synthetic import toy_images
+from fsgraph.training.train import make_objective
+
+
+@pytest.fixture(scope="session")
+def images():
+    return toy_images()
+
+
+@pytest.fixture
+def objective_of(images, planted, tree):
+    """Makes a recipe's objective, on the kind of data that the recipe takes."""
+
+    def objective_of(recipe):
+        data = images if recipe.backbone else planted
+        return make_objective(recipe, data, tree.select(planted.classes))
+
+    return objective_of

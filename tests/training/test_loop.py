@@ -1,0 +1,149 @@
+import os
+import signal
+import subprocess
+import sys
+import time
+
+import pandas as pd
+import pytest
+import torch
+from safetensors.torch import load_file
+from torch import nn
+from torch.testing import assert_close
+
+from fsgraph.basics.errors import InputError
+from fsgraph.training.loop import Objective, Worker, compute_gradient, run, update_weights
+from fsgraph.training.optimizers import Schedule
+from fsgraph.training.run_folder import RunFolder
+from fsgraph.training.train import load_trained
+
+TRAIN = ["-m", "fsgraph", "train", "s2m2", "--scale", "smoke"]
+TORCHRUN = ["-m", "torch.distributed.run", "--standalone", "--local-addr", "127.0.0.1"]
+
+
+class Recorder(Objective):
+    """Its loss is its weight times a random slope. It notes the slopes, and the mode it was in."""
+
+    def __init__(self, start=0.0):
+        super().__init__()
+        self.weight = nn.Parameter(torch.tensor(start))
+        self.slopes = []
+        self.modes = []
+
+    def forward(self, micro_batch):
+        self.modes.append(("step", self.training, torch.is_grad_enabled()))
+        self.slopes.append(torch.rand(()).item())
+        return self.weight * self.slopes[-1]
+
+    def validate(self):
+        self.modes.append(("validation", self.training, torch.is_grad_enabled()))
+        return 50.0
+
+
+def last_tensors(folder):
+    return load_file(folder / "last.safetensors")
+
+
+def test_the_gradient_is_the_mean_over_the_parts_of_one_step():
+    objective = Recorder()
+    schedule = Schedule(steps=2, batch=3, parts=3)
+    for step in range(2):
+        compute_gradient(objective, Worker().micro_batches(schedule, step), seed=0, bf16=False)
+    assert objective.weight.grad.item() == pytest.approx(sum(objective.slopes[3:]) / 3)
+
+
+def test_each_seed_step_and_part_draws_numbers_of_its_own():
+    objective = Recorder()
+    schedule = Schedule(steps=2, batch=2, parts=2)
+    random_state = torch.get_rng_state()
+    for seed in (0, 1):
+        for step in range(2):
+            compute_gradient(objective, Worker().micro_batches(schedule, step), seed, bf16=False)
+    assert len(set(objective.slopes)) == 8
+    assert torch.equal(torch.get_rng_state(), random_state)
+
+
+def test_processes_share_out_every_part_once():
+    schedule = Schedule(steps=1, batch=6, parts=3)
+    for rank, expected in enumerate([[0, 2, 4], [1, 3, 5]]):
+        share = Worker(rank, world_size=2).micro_batches(schedule, step=0)
+        assert [micro_batch.part for micro_batch in share] == expected
+        assert {micro_batch.parts for micro_batch in share} == {6}
+
+
+def test_a_step_clips_entries_then_the_norm_and_follows_the_schedule():
+    model = nn.ParameterList([torch.zeros(2)])
+    model[0].grad = torch.tensor([100.0, 0.75])
+    sgd = torch.optim.SGD(model.parameters(), lr=10)
+    update_weights(model, [sgd], Schedule(steps=3, batch=1, clip=1.0, decay="thirds"), step=1)
+    # The entries become (1, 0.75), whose norm is 1.25. The rate is a tenth of 10.
+    assert model[0].tolist() == pytest.approx([-0.8, -0.6], abs=1e-5)
+
+
+def test_a_run_validates_in_evaluation_mode_after_each_stretch_and_at_its_end(tmp_path):
+    objective = Recorder()
+    run(objective, Schedule(steps=5, batch=1, validations=2), RunFolder(tmp_path, {}))
+
+    step = ("step", True, True)
+    validation = ("validation", False, False)
+    assert objective.modes == [step, step, step, validation, step, step, validation]
+    assert pd.read_csv(tmp_path / "metrics.csv")["step"].tolist() == [3, 5]
+
+
+def test_the_logged_loss_is_the_mean_of_its_own_stretch(tmp_path):
+    objective = Recorder(start=1.0)
+    run(objective, Schedule(steps=4, batch=1, validations=2, lr=0.0), RunFolder(tmp_path, {}))
+
+    expected = [sum(objective.slopes[:2]) / 2, sum(objective.slopes[2:]) / 2]
+    assert pd.read_csv(tmp_path / "metrics.csv")["loss"].tolist() == pytest.approx(expected)
+
+
+def test_a_run_that_diverges_writes_no_checkpoint(tmp_path):
+    with pytest.raises(InputError, match="no longer finite at step 1"):
+        run(Recorder(start=torch.nan), Schedule(steps=2, batch=1), RunFolder(tmp_path, {}))
+    assert os.listdir(tmp_path) == []
+
+
+def test_a_batch_must_divide_into_its_parts(tmp_path):
+    with pytest.raises(InputError, match="3 cannot be cut into 2"):
+        run(Recorder(), Schedule(steps=1, batch=3, parts=2), RunFolder(tmp_path, {}))
+
+
+def test_a_killed_run_resumes_to_the_same_weights(toy_benchmark, tmp_path):
+    command = [sys.executable, *TRAIN, toy_benchmark, "--steps", "40"]
+    checkpoint = tmp_path / "killed/last.safetensors"
+
+    killed = subprocess.Popen([*command, "-o", tmp_path / "killed"])
+    while not checkpoint.exists() and killed.poll() is None:
+        time.sleep(0.01)
+    killed.kill()
+    assert killed.wait() == -signal.SIGKILL
+    (first_entry,) = load_trained(checkpoint).log
+    assert first_entry["step"] == 20
+
+    subprocess.run([*command, "-o", tmp_path / "killed", "--resume"], check=True)
+    subprocess.run([*command, "-o", tmp_path / "whole"], check=True)
+    # A run that started again would reach the same weights too, but would log other seconds.
+    assert load_trained(checkpoint).log[0] == first_entry
+    resumed = last_tensors(tmp_path / "killed")
+    assert_close(resumed, last_tensors(tmp_path / "whole"), atol=0, rtol=0)
+
+
+def test_two_processes_equal_one(toy_benchmark, tmp_path):
+    def run_python(*arguments):
+        one_thread = os.environ | {"OMP_NUM_THREADS": "1"}
+        command = [sys.executable, *arguments]
+        return subprocess.check_output(command, env=one_thread, timeout=300, text=True)
+
+    said = run_python(
+        *TORCHRUN, "--nproc-per-node", "2", *TRAIN, toy_benchmark, "-o", tmp_path / "two"
+    )
+    assert said.count("Wrote") == 1
+    run_python(*TRAIN, toy_benchmark, "-o", tmp_path / "one", "--parts", "2")
+
+    one = last_tensors(tmp_path / "one")
+    two = last_tensors(tmp_path / "two")
+    learned = [name for name in one if name.endswith(("weight", "bias"))]
+    assert learned
+    for name in learned:
+        assert torch.allclose(one[name], two[name], atol=1e-6), name

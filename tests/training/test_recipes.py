@@ -1,0 +1,138 @@
+"""The tests over `RECIPES` and `TRAINABLE` cover a new learner as soon as the catalog lists it."""
+
+import importlib.util
+import json
+
+import pytest
+import torch
+
+from fsgraph.basics.errors import InputError
+from fsgraph.basics.runtime import seeded
+from fsgraph.learners import catalog
+from fsgraph.training.loop import MicroBatch
+from fsgraph.training.optimizers import Schedule, make_optimizers
+from fsgraph.training.recipes import RECIPES, SCALES, Recipe, choose_recipe, get_recipe
+
+
+@pytest.mark.parametrize("name", RECIPES)
+def test_each_paper_recipe_takes_a_real_step(objective_of, name):
+    recipe = get_recipe(name, "paper").but(batch=2, crops=(16,), queries=1)
+    objective = objective_of(recipe)
+    before = [parameter.detach().clone() for parameter in objective.parameters()]
+
+    with seeded(0):
+        objective(MicroBatch(recipe.schedule.steps - 1)).backward()
+    for optimizer in make_optimizers(objective, recipe.schedule):
+        optimizer.step()
+
+    # Weight decay alone would move a parameter, so it must have a gradient too.
+    moved = [
+        parameter
+        for old, parameter in zip(before, objective.parameters())
+        if not torch.equal(old, parameter) and parameter.grad.any()
+    ]
+    assert len(moved) >= len(before) / 4
+    assert all(parameter.isfinite().all() for parameter in objective.parameters())
+
+
+@pytest.mark.parametrize("name", RECIPES)
+def test_each_recipe_overfits_one_batch(objective_of, name):
+    recipe = get_recipe(name, "smoke")
+    if name == "s2m2":
+        recipe = recipe.but(mixup_from=1)  # blended labels cannot be fitted exactly
+    objective = objective_of(recipe)
+    optimizer = torch.optim.Adam(objective.parameters(), lr=0.01)
+
+    losses = []
+    for _ in range(300):
+        with seeded(0):
+            loss = objective(MicroBatch(0))
+        losses.append(loss.item())
+        if losses[-1] < losses[0] / 5:
+            break
+        optimizer.zero_grad()
+        loss.backward()
+        optimizer.step()
+    assert losses[-1] < losses[0] / 5
+
+
+@pytest.mark.parametrize("scale", SCALES)
+@pytest.mark.parametrize("name", catalog.TRAINABLE)
+def test_every_trainable_learner_has_a_recipe_on_features(name, scale):
+    recipe = choose_recipe(name, scale, frozen=True)
+    assert recipe.name == name
+    assert recipe.backbone is None
+
+
+def test_a_new_learner_needs_only_its_entry(monkeypatch):
+    entry = catalog.Entry("newcomer", "baselines.pairwise.Matching", recipe={"lr": 0.5, "scale": 3})
+    monkeypatch.setitem(catalog.CATALOG, "newcomer", entry)
+    monkeypatch.setattr(catalog, "TRAINABLE", (*catalog.TRAINABLE, "newcomer"))
+    spec = importlib.util.find_spec("fsgraph.training.recipes")
+    recipes = importlib.util.module_from_spec(spec)  # a second copy, which sees the new entry
+    spec.loader.exec_module(recipes)
+
+    assert "newcomer" in recipes.RECIPES
+    expected = {
+        "smoke": Schedule(steps=4, batch=2, lr=0.5, validations=2),
+        "cpu": Schedule(steps=200, batch=8, lr=0.5, validations=5),
+        "paper": Schedule(steps=10_000, batch=8, lr=0.5, validations=50),
+    }
+    for scale, schedule in expected.items():
+        recipe = recipes.get_recipe("newcomer", scale)
+        assert recipe.schedule == schedule
+        assert recipe.options == {"scale": 3}
+
+
+def test_a_published_recipe_takes_the_place_of_the_long_run():
+    assert get_recipe("leo", "paper").schedule.steps == 100_000
+    assert get_recipe("gnn-frozen", "paper").options == {"graphs": "apart", "embedding": 128}
+
+
+def test_a_recipe_comes_back_from_json():
+    recipe = get_recipe("baseline++")
+    stored = json.dumps(recipe.to_json())
+    assert Recipe.from_json(json.loads(stored)) == recipe
+
+
+def test_a_change_leaves_the_named_recipe_as_it_was():
+    changed = get_recipe("protonet").but(shot=5, scale=2.0)
+    assert changed.episode == {"way": 16, "shot": 5, "queries": 4}
+    assert changed.options == {"scale": 2.0}
+    assert get_recipe("protonet").episode["shot"] == 2
+    assert get_recipe("protonet").options == {"scale": 0.1}
+
+
+@pytest.mark.parametrize(
+    ("name", "scale", "changes", "backbone", "lr"),
+    [
+        ("protonet", "cpu", {}, "small-resnet", 0.004),
+        ("gnn", "paper", {}, "conv4-wide", 1e-3),
+        ("gnn", "cpu", {}, "conv4", 1e-3),
+        ("siamese", "cpu", {}, "conv4", 1e-3),
+        ("matching", "cpu", {"lr": 0.5}, "conv4", 0.5),
+        ("matching", "cpu", {"backbone": "resnet12"}, "resnet12", 3e-4),
+        ("leo", "cpu", {}, None, 3e-3),
+    ],
+)
+def test_the_recipe_for_images(name, scale, changes, backbone, lr):
+    recipe = choose_recipe(name, scale, frozen=False, **changes)
+    assert recipe.backbone == backbone
+    assert recipe.schedule.lr == lr
+
+
+def test_a_size_is_also_the_size_of_every_crop():
+    assert choose_recipe("baseline++", "cpu", frozen=False, size=32).crops == (32,)
+    assert choose_recipe("baseline++", "cpu", frozen=False).crops == (48, 48, 64, 64, 80)
+
+
+def test_only_the_gnn_buys_labels():
+    assert choose_recipe("gnn", "cpu", frozen=True, buy="random").options["buy"] == "random"
+    assert "buy" not in choose_recipe("matching", "cpu", frozen=True, buy="random").options
+
+
+def test_an_unknown_name_or_scale_lists_the_choices():
+    with pytest.raises(InputError, match=r"Unknown recipe 'centroid'.*s2m2.*label-gnn"):
+        get_recipe("centroid")
+    with pytest.raises(InputError, match="smoke, cpu, paper"):
+        get_recipe("leo", "huge")

@@ -1,0 +1,100 @@
+import os
+from dataclasses import replace
+
+import pytest
+import torch
+from safetensors.torch import load_file
+from torch.testing import assert_close
+
+from fsgraph.basics.errors import InputError
+from fsgraph.training.recipes import get_recipe
+from fsgraph.training.train import load_trained, make_objective, train
+
+ONE_STEP = {"steps": 1, "validations": 1}
+
+
+@pytest.fixture(scope="module")
+def pretrained(images, tmp_path_factory):
+    """The folder of a short Baseline++ run."""
+    folder = tmp_path_factory.mktemp("pretrained")
+    train(get_recipe("baseline++", "smoke").but(**ONE_STEP), images, folder, seed=1)
+    return folder
+
+
+def losses_and_accuracies(checkpoint):
+    return [(entry["loss"], entry["validation"]) for entry in load_trained(checkpoint).log]
+
+
+@pytest.mark.parametrize("name", ["baseline++", "protonet"])
+def test_novel_images_and_test_images_change_nothing(images, tmp_path, name):
+    is_base_test = (images.split == "base") & (images.role == "test")
+    pixels = images.pixels.clone()
+    pixels[is_base_test | (images.split == "novel")] = 0
+
+    recipe = get_recipe(name, "smoke")
+    whole = train(recipe, images, tmp_path / "whole")
+    blanked = train(recipe, replace(images, pixels=pixels), tmp_path / "blanked")
+    assert_close(load_file(whole), load_file(blanked), atol=0, rtol=0)
+    assert losses_and_accuracies(whole) == losses_and_accuracies(blanked)
+
+
+def test_a_loaded_checkpoint_has_the_stored_weights_and_is_ready_to_use(pretrained):
+    random_state = torch.get_rng_state()
+    trained = load_trained(pretrained)
+    assert torch.equal(torch.get_rng_state(), random_state)
+    assert trained.learner is None
+    assert not trained.backbone.training
+
+    stored = load_file(pretrained / "best.safetensors")
+    for name, tensor in trained.backbone.state_dict().items():
+        assert torch.equal(tensor, stored[f"backbone.{name}"])
+
+
+def test_a_run_starts_from_the_backbone_and_the_head_of_another(images, pretrained, tmp_path):
+    # At a rate of zero Adam changes nothing, so the checkpoint shows the starting weights.
+    recipe = get_recipe("s2m2", "smoke").but(**ONE_STEP, optimizer="adam", lr=0.0)
+    started = load_file(train(recipe, images, tmp_path, start=pretrained))
+
+    source = load_file(pretrained / "best.safetensors")
+    weights = [name for name in source if name.endswith("weight")]
+    assert "head.weight" in weights
+    for name in weights:
+        assert torch.equal(started[name], source[name]), name
+
+
+def test_a_start_with_another_backbone_is_refused(images, planted, pretrained, tmp_path):
+    wider = get_recipe("baseline++", "smoke").but(backbone="conv4-wide")
+    with pytest.raises(InputError, match=r"It lacks: backbone\.stages\.1"):
+        train(wider, images, tmp_path, start=pretrained)
+    with pytest.raises(InputError, match="It lacks: any"):
+        train(get_recipe("matching", "smoke"), planted, tmp_path, start=pretrained)
+
+
+def test_data_of_the_wrong_kind_is_refused(images, planted):
+    with pytest.raises(InputError, match="sgm recipe trains on images"):
+        make_objective(get_recipe("sgm", "smoke"), planted)
+    with pytest.raises(InputError, match="leo recipe trains on a feature set"):
+        make_objective(get_recipe("leo", "smoke"), images)
+    with pytest.raises(InputError, match="needs a split"):
+        make_objective(get_recipe("leo", "smoke"), planted[planted.split != "val"])
+
+
+def test_a_run_does_not_resume_with_other_data_another_graph_or_seed(planted, tree, tmp_path):
+    recipe = get_recipe("matching", "smoke").but(**ONE_STEP)
+    train(recipe, planted, tmp_path)
+
+    doubled = replace(planted, features=2 * planted.features)
+    with pytest.raises(InputError, match=r"other settings \(data\)"):
+        train(recipe, doubled, tmp_path, resume=True)
+    with pytest.raises(InputError, match=r"other settings \(graph\)"):
+        train(recipe, planted, tmp_path, resume=True, graph=tree.select(planted.classes))
+    with pytest.raises(InputError, match=r"other settings \(seed\)"):
+        train(recipe, planted, tmp_path, resume=True, seed=1)
+
+
+def test_a_run_is_not_overwritten_or_resumed_with_other_flags(cli, toy_benchmark, tmp_path):
+    command = ["train", "sgm", toy_benchmark, "--scale", "smoke", "-o", tmp_path / "run"]
+    assert "on validation classes" in cli(*command)
+    assert {"metrics.csv", "curve.png", "best.safetensors"} <= set(os.listdir(tmp_path / "run"))
+    assert "--resume" in cli(*command, fails=True)
+    assert "other settings" in cli(*command, "--resume", "--lr", "0.5", fails=True)

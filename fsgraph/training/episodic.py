@@ -26,7 +26,7 @@ from ..learners.trainable import Trainable
 from .loop import MicroBatch, Objective
 from .rows import is_base_training, validation_rows
 
-# %% ../../nbs/06_training/04_episodic.ipynb #e3d1d15d
+# %% ../../nbs/06_training/04_episodic.ipynb #5c52ea4d
 _VALIDATION_QUERIES = 5  # of each class
 _VALIDATION_CLASS_DRAWS = 1500  # the episodes times their way: 300 episodes of 5 classes
 _MIN_VALIDATION_EPISODES = 50
@@ -34,7 +34,7 @@ _FALLBACK_WAY = 5
 
 
 def validation_plan(labels: np.ndarray, episode: Mapping[str, Any]) -> Plan:
-    """A fixed draw of episodes. `episode` is the shape of those in training: way, shot and so on."""
+    """A fixed draw of episodes. `episode` holds the way, shot and so on of those in training."""
     sampler = Sampler(labels)
     way = episode["way"]
     if way > len(sampler.names):

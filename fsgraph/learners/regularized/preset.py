@@ -5,40 +5,43 @@
 # %% auto #0
 __all__ = ['MinibatchFineTune', 'paper_preset']
 
-# %% ../../../nbs/04_learners/regularized/08_preset.ipynb #06f74fb2
+# %% ../../../nbs/04_learners/regularized/08_preset.ipynb #3fdfc6f9
 from collections.abc import Iterator
 from dataclasses import dataclass
 
 import torch
-from torch import Tensor
 
-from .finetune import by_shot
+from ...data.episodes import Episodes
+from .descent import Step
 from .initialisation import InitialisedFineTune
+from .penalty import by_shot
+from .support import shot_of
 
-# %% ../../../nbs/04_learners/regularized/08_preset.ipynb #34957c33
+# %% ../../../nbs/04_learners/regularized/08_preset.ipynb #46abe1a9
 @dataclass(kw_only=True)
 class MinibatchFineTune(InitialisedFineTune):
     """`steps` epochs of small batches, with both terms as means."""
 
     batch: int = 4
 
-    def terms(self, targets: Tensor, shot: float) -> Iterator[tuple[Tensor, float]]:
-        generator = torch.Generator().manual_seed(0)
-        strength = by_shot(self.strength, shot) / len(self.graph.nodes) if self.graph else 0.0
-        for _ in range(self.steps):
-            for rows in (
-                torch.randperm(targets.shape[1], generator=generator, device="cpu")
-                .to(targets.device)
-                .split(self.batch)
-            ):
-                yield (
-                    torch.zeros_like(targets).index_copy(1, rows, targets[:, rows] / len(rows)),
-                    strength,
-                )
+    def schedule(self, episodes: Episodes) -> Iterator[Step]:
+        settings = self.settings
+        strength = 0.0
+        if self.penalty is not None:
+            strength = by_shot(settings.strength, shot_of(episodes)) / len(self.penalty.anchors)
 
-# %% ../../../nbs/04_learners/regularized/08_preset.ipynb #adcafdcd
+        one_hot = episodes.one_hot()
+        generator = torch.Generator().manual_seed(0)  # all episodes share one order
+        for _ in range(settings.steps):
+            order = torch.randperm(one_hot.shape[1], generator=generator, device="cpu")
+            for batch in order.to(one_hot.device).split(settings.batch):
+                targets = torch.zeros_like(one_hot)
+                targets[:, batch] = one_hot[:, batch] / len(batch)
+                yield Step(targets, strength)
+
+# %% ../../../nbs/04_learners/regularized/08_preset.ipynb #54a0f120
 def paper_preset() -> MinibatchFineTune:
-    """The published settings. A dampening of 0.9 is a tenth of the learning rate."""
+    """Baseline++'s fine-tuning, with the graph settings of Shen et al."""
     return MinibatchFineTune(
         head="inner",
         preprocess="length",

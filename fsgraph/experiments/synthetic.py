@@ -5,8 +5,9 @@
 # %% auto #0
 __all__ = ['HEIGHTS', 'SPREADS', 'SHOTS', 'QUERIES', 'GRIDS', 'linear_classifier', 'run_tasks', 'gains_by', 'synthetic']
 
-# %% ../../nbs/08_experiments/02_synthetic.ipynb #5337d778
+# %% ../../nbs/08_experiments/02_synthetic.ipynb #edf2d9c4
 from collections.abc import Mapping
+from dataclasses import dataclass
 from itertools import product
 
 import numpy as np
@@ -110,9 +111,20 @@ def _tuned_learners(workspace: Workspace, tasks: int) -> tuple[dict[str, FineTun
 
     return tune(linear_classifier, grids_at(workspace.scale, GRIDS), judge)
 
-# %% ../../nbs/08_experiments/02_synthetic.ipynb #d4810189
+# %% ../../nbs/08_experiments/02_synthetic.ipynb #7f3b9369
+@dataclass(frozen=True)
+class _LearnerKey:
+    """A learner in a stage's hash. Version 0.1 lists one more setting, and its stages are valid."""
+
+    learner: FineTune
+
+    def __repr__(self) -> str:
+        return repr(self.learner).removesuffix(")") + ", in_span=True)"
+
+
 def _run_grid(workspace: Workspace, learners: dict[str, FineTune], tasks: int) -> pd.DataFrame:
     """One row for each task of each cell."""
+    keys = {arm: _LearnerKey(learner) for arm, learner in learners.items()}
 
     def cell(height: int, spread: float, shot: int) -> pd.DataFrame:
         def compute() -> Row:
@@ -121,7 +133,7 @@ def _run_grid(workspace: Workspace, learners: dict[str, FineTune], tasks: int) -
             )
             return table.to_dict("list")
 
-        columns = workspace.stage("synthetic", [height, spread, shot, tasks, learners], compute)
+        columns = workspace.stage("synthetic", [height, spread, shot, tasks, keys], compute)
         return pd.DataFrame(columns)
 
     points = workspace.pick(smoke=product([4], [0.2], [1, 2]), cpu=product(HEIGHTS, SPREADS, SHOTS))

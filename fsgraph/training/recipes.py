@@ -14,7 +14,7 @@ from ..basics.errors import require_choice
 from ..learners.catalog import CATALOG, TRAINABLE, Entry
 from .optimizers import Schedule
 
-# %% ../../nbs/06_training/05_recipes.ipynb #439d4a3c
+# %% ../../nbs/06_training/05_recipes.ipynb #a95e2e74
 _EPISODE_SETTINGS = ("way", "shot", "queries", "unlabelled", "uneven")
 _STANDARD_EPISODE = {"way": 5, "shot": 1, "queries": 15}
 
@@ -56,8 +56,10 @@ class Recipe:
     @classmethod
     def from_json(cls, stored: dict[str, Any]) -> Self:
         """The inverse of `to_json`."""
-        rebuilt = {"schedule": Schedule(**stored["schedule"]), "crops": tuple(stored["crops"])}
-        return cls(**(stored | rebuilt))
+        settings = dict(stored)
+        settings["schedule"] = Schedule(**stored["schedule"])
+        settings["crops"] = tuple(stored["crops"])
+        return cls(**settings)
 
 # %% ../../nbs/06_training/05_recipes.ipynb #05970584
 _STANDARD_SCHEDULE = Schedule(steps=200, batch=8, lr=3e-4, validations=5)

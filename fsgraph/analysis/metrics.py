@@ -5,7 +5,8 @@
 # %% auto #0
 __all__ = ['calibration_error', 'coverage', 'summarise']
 
-# %% ../../nbs/05_analysis/04_metrics.ipynb #e75a00a0
+# %% ../../nbs/05_analysis/04_metrics.ipynb #bbd5aaab
+from dataclasses import asdict
 from typing import Any
 
 import numpy as np
@@ -13,72 +14,89 @@ import pandas as pd
 
 from ..basics.intervals import estimate
 
-# %% ../../nbs/05_analysis/04_metrics.ipynb #27f5e7f7
+# %% ../../nbs/05_analysis/04_metrics.ipynb #b116d335
+_BINS = 15
+
+
 def calibration_error(confidence: np.ndarray, right: np.ndarray) -> float:
     """ECE, between 0 and 1."""
-    return float(
-        np.abs(np.bincount(np.minimum(15 * confidence, 14).astype(int), confidence - right)).sum()
-        / len(right)
-    )
+    bins = np.minimum(_BINS * confidence, _BINS - 1).astype(int)  # 1.0 joins the last bin
+    overconfidence = np.bincount(bins, weights=confidence - right)
+    return float(np.abs(overconfidence).sum() / len(right))
+
+# %% ../../nbs/05_analysis/04_metrics.ipynb #665b961f
+_ROUNDING = 1e-9  # so that a precision that is met exactly is not lost to rounding
 
 
 def coverage(
     confidence: np.ndarray, right: np.ndarray, precision: float
 ) -> dict[str, float | None]:
-    """The share answered, in percent, and the confidence from which to answer."""
-    order = np.argsort(-confidence)
-    can_cut = np.append(
-        np.diff(confidence[order]) < 0, True
-    )  # a threshold cannot split equal confidences
-    good = np.flatnonzero(
-        can_cut & (right[order].cumsum() >= precision * np.arange(1, len(order) + 1) - 1e-9)
-    )
-    if not len(good):
+    """The share answered, in percent, and the confidence from which to answer, for JSON."""
+    surest_first = np.argsort(-confidence)
+    confidence = confidence[surest_first]
+    answered = np.arange(1, len(confidence) + 1)
+    precise_enough = right[surest_first].cumsum() >= precision * answered - _ROUNDING
+    # A threshold cannot part equal confidences, so it can stop only at the last of them.
+    can_stop = np.append(np.diff(confidence) < 0, True)
+
+    stops = np.flatnonzero(precise_enough & can_stop)
+    if len(stops) == 0:
         return {"precision": 100 * precision, "coverage": 0.0, "threshold": None}
+    last = stops[-1]
     return {
         "precision": 100 * precision,
-        "coverage": 100 * (good[-1] + 1) / len(order),
-        "threshold": float(confidence[order[good[-1]]]),
+        "coverage": float(100 * answered[last] / len(confidence)),
+        "threshold": float(confidence[last]),
     }
 
-# %% ../../nbs/05_analysis/04_metrics.ipynb #ad3e1280
-def summarise(rows: pd.DataFrame, top: int = 5, precision: float = 0.9) -> dict[str, Any]:
-    """From the columns label, examples (in training), rank (of the truth, from 0), confidence, and each arm's prediction."""
-    right = pd.DataFrame(
+# %% ../../nbs/05_analysis/04_metrics.ipynb #7e62134a
+# Each band of training examples, with the most that a class in it can have.
+_EXAMPLE_BANDS = {"0": 0, "1": 1, "2-4": 4, "5-19": 19, "20+": np.inf}
+
+
+def _gain(by_class: pd.DataFrame, arm: str) -> dict[str, float] | None:
+    """None if the arm was not run, or if there is only one class to take an interval over."""
+    if arm not in by_class or len(by_class) < 2:
+        return None
+    return asdict(estimate(by_class[arm] - by_class.baseline))
+
+
+def _by_example_count(by_class: pd.DataFrame, examples: pd.Series, arm: str) -> list[dict]:
+    edges = [-1, *_EXAMPLE_BANDS.values()]
+    bands = pd.cut(examples, edges, labels=list(_EXAMPLE_BANDS))
+    return [
         {
-            arm: 100.0 * (rows[arm] == rows.label)
-            for arm in ("baseline", "graph", "shuffled")
-            if arm in rows
+            "examples": band,
+            "classes": len(classes),
+            "accuracy": float(classes[arm].mean()),
+            "without_graph": float(classes.baseline.mean()),
         }
-    )
-    by_class, own = right.groupby(rows.label).mean(), "graph" if "graph" in rows else "baseline"
-    bands = pd.cut(
-        rows.groupby("label").examples.first(),
-        [-1, 0, 1, 4, 19, np.inf],
-        labels=["0", "1", "2-4", "5-19", "20+"],
-    )
-    paired = {
-        arm: vars(estimate(by_class[arm] - by_class.baseline))
-        for arm in by_class
-        if len(by_class) > 1
-    }
-    hits, confidence = (right[own] > 0).to_numpy(), rows.confidence.to_numpy()
+        for band, classes in by_class.groupby(bands, observed=True)
+    ]
+
+# %% ../../nbs/05_analysis/04_metrics.ipynb #50ac5b38
+def summarise(rows: pd.DataFrame, top: int = 5, precision: float = 0.9) -> dict[str, Any]:
+    """The object that `fsgraph score --json` prints, from one row per held-out example.
+
+    The columns are `label`, `examples` (of that class, in training), `rank` (of the truth, from
+    0), `confidence`, and each arm's prediction.
+    """
+    arms = [arm for arm in ("baseline", "graph", "shuffled") if arm in rows]
+    model_arm = "graph" if "graph" in arms else "baseline"
+    percent_right = pd.DataFrame({arm: 100.0 * (rows[arm] == rows.label) for arm in arms})
+    by_class = percent_right.groupby(rows.label).mean()
+    examples = rows.groupby("label").examples.first()
+
+    right = (rows[model_arm] == rows.label).to_numpy()
+    confidence = rows.confidence.to_numpy()
     return {
         "examples": len(rows),
         "classes": len(by_class),
         "top_k": {str(k): 100 * float((rows["rank"] < k).mean()) for k in sorted({1, top})},
-        "mean_per_class": float(by_class[own].mean()),
-        "gain": paired.get("graph"),
-        "shuffled_gain": paired.get("shuffled"),
-        "by_example_count": [
-            {
-                "examples": band,
-                "classes": len(group),
-                "accuracy": float(group[own].mean()),
-                "without_graph": float(group.baseline.mean()),
-            }
-            for band, group in by_class.groupby(bands, observed=True)
-        ],
-        "calibration_error": calibration_error(confidence, hits),
-        "at_precision": coverage(confidence, hits, precision),
+        "mean_per_class": float(by_class[model_arm].mean()),
+        "gain": _gain(by_class, "graph"),
+        "shuffled_gain": _gain(by_class, "shuffled"),
+        "by_example_count": _by_example_count(by_class, examples, model_arm),
+        "calibration_error": calibration_error(confidence, right),
+        "at_precision": coverage(confidence, right, precision),
     }

@@ -9,21 +9,28 @@ __all__ = ['InputError', 'listed', 'require_choice', 'require_count']
 from collections.abc import Collection, Iterable
 from numbers import Integral
 
-# %% ../../nbs/10_basics/01_errors.ipynb #0be28b5a
+# %% ../../nbs/10_basics/01_errors.ipynb #c2b83825
 class InputError(ValueError):
     """A file, label or option that the user can correct."""
 
-
+# %% ../../nbs/10_basics/01_errors.ipynb #e090f5c3
 def listed(items: Iterable[object], most: int = 8) -> str:
     """The first few items, for a message."""
     words = [str(item) for item in items]
-    return ", ".join(words[:most]) + (f" and {len(words) - most} more" if len(words) > most else "")
+    shown = ", ".join(words[:most])
+    if len(words) <= most:
+        return shown
+    return f"{shown} and {len(words) - most} more"
 
-# %% ../../nbs/10_basics/01_errors.ipynb #3a5e1525
+# %% ../../nbs/10_basics/01_errors.ipynb #95722a0f
+_CHOICES_SHOWN = 20
+
+
 def require_choice(name: str, value: object, choices: Collection[object]) -> None:
     """Refuse a value that is not among the choices."""
     if value not in choices:
-        raise InputError(f"Unknown {name} {value!r}. Choose from: {listed(choices, 20)}.")
+        shown = listed(choices, _CHOICES_SHOWN)
+        raise InputError(f"Unknown {name} {value!r}. Choose from: {shown}.")
 
 
 def require_count(minimum: int, **counts: object) -> None:

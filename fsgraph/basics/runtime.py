@@ -14,7 +14,7 @@ import torch
 
 from .errors import InputError
 
-# %% ../../nbs/10_basics/03_runtime.ipynb #99177a68
+# %% ../../nbs/10_basics/03_runtime.ipynb #eded444b
 def choose_device(name: str | torch.device | None = None) -> torch.device:
     """The named device, or else the GPU if there is one."""
     if name is None:
@@ -24,20 +24,24 @@ def choose_device(name: str | torch.device | None = None) -> torch.device:
     except (RuntimeError, AssertionError, ImportError) as error:
         raise InputError(f"The device {name!r} is not available here. Try cpu.") from error
 
+# %% ../../nbs/10_basics/03_runtime.ipynb #2988df4b
+def _has_native_bfloat16(device: torch.device) -> bool:
+    if device.type == "cuda":
+        return torch.cuda.is_bf16_supported(including_emulation=False)
+    return torch.cpu.get_capabilities().get("avx512_bf16", False)
+
 
 def mixed_precision(device: torch.device, enabled: bool = True) -> torch.autocast:
     """A block that runs in bfloat16 if `device` is fast at it."""
-    if device.type == "cuda":
-        return torch.autocast(
-            "cuda", torch.bfloat16, enabled and torch.cuda.is_bf16_supported(False)
-        )
-    return torch.autocast("cpu", torch.bfloat16, enabled and torch.cpu._is_avx512_bf16_supported())
+    kind = "cuda" if device.type == "cuda" else "cpu"
+    return torch.autocast(kind, torch.bfloat16, enabled=enabled and _has_native_bfloat16(device))
 
-# %% ../../nbs/10_basics/03_runtime.ipynb #38c99f72
+# %% ../../nbs/10_basics/03_runtime.ipynb #2823a868
 @contextmanager
 def seeded(*keys: int) -> Iterator[None]:
     """Seed torch's global generators inside the block, and restore them after it."""
     seed = int(np.random.SeedSequence(keys).generate_state(1)[0])
+    # To ask for a GPU's generator would start CUDA, even for work that stays on the CPU.
     gpus = [torch.cuda.current_device()] if torch.cuda.is_initialized() else []
     with torch.random.fork_rng(devices=gpus):
         torch.default_generator.manual_seed(seed)

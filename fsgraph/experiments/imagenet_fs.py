@@ -5,147 +5,175 @@
 # %% auto #0
 __all__ = ['measure', 'table3', 'table6']
 
-# %% ../../nbs/08_experiments/04_imagenet_fs.ipynb #55896ddf
+# %% ../../nbs/08_experiments/04_imagenet_fs.ipynb #b85fee7e
+from collections.abc import Callable, Mapping
 from dataclasses import replace
 from functools import partial
+from typing import Any
 
 import numpy as np
 
-from ..analysis.lowshot import Draws, lowshot, lowshot_answers, lowshot_plan
+from ..analysis.answers import accuracy, prepared
+from ..analysis.arms import run_arms
+from ..analysis.result import Settings
 from ..basics.runtime import choose_device
 from ..data.benchmarks import ImageNetFS
-from ..data.features import FeatureSet
+from ..data.features import FeatureSet, part
+from ..data.fixed_test import Draws, lowshot_plan
 from .bench import Bench, Row, arms, tune
 from ..graphs.hierarchy import without_levels
 from ..graphs.label_graph import LabelGraph
 from ..learners.regularized.sgm import SGM
 
-# %% ../../nbs/08_experiments/04_imagenet_fs.ipynb #52f16de0
+# %% ../../nbs/08_experiments/04_imagenet_fs.ipynb #4de65142
+def _file_names(draw: Mapping[str, Any]) -> dict[str, list[str]]:
+    names = {}
+    for label, files in draw.items():
+        names[label] = [file.name for file in files]
+    return names
+
+
 def _data(bench: Bench, split: str) -> tuple[FeatureSet, Draws | int]:
-    name = bench.pick("tiny-imagenet", "tiny-imagenet", "imagenet-fs")
+    """The features for testing on `split`, and the benchmark's draws or a number of seeded ones."""
+    name = "imagenet-fs" if bench.scale == "paper" else "tiny-imagenet"
     features = bench.embedded(name, bench.backbone(name, "sgm"))
     if bench.scale != "paper":
         return features, bench.pick(2, 5)
-    benchmark = ImageNetFS.read(bench.folder(name))
-    draws = [
-        {c: [file.name for file in files] for c, files in draw.items()}
-        for draw in benchmark.draws(bench.folder(name))
-    ]
-    return features[
-        (features.split != "base") | np.isin(features.labels, benchmark.rivals[split])
-    ], draws
+
+    folder = bench.folder(name)
+    benchmark = ImageNetFS.read(folder)
+    draws = [_file_names(draw) for draw in benchmark.draws(folder)]
+    is_rival = np.isin(features.labels, benchmark.rivals[split])
+    return features[is_rival | (features.split != "base")], draws
 
 
-def measure(
-    bench: Bench, method: str, shot: int, *, levels: int = 0, **settings: object
+def _wordnet(features: FeatureSet, levels: int) -> LabelGraph:
+    """The classes' graph, without its lowest `levels` levels of inner nodes."""
+    return without_levels(LabelGraph.wordnet(features.classes), levels)
+
+
+def _top_k(bench: Bench) -> int:
+    return bench.pick(2, 5)  # the toy images have only six novel classes
+
+# %% ../../nbs/08_experiments/04_imagenet_fs.ipynb #7e265f20
+_PUBLISHED_FINE_TUNING = {
+    "steps": 10_000,
+    "weight_decay": 0.005,
+    "normalize": False,
+    "scale": 1.0,
+    "lr": 0.01,
+}
+_LR_FACTORS = (0.03, 0.1, 0.3, 1)  # times the learner's own rate
+_ONE_SHOT_STRENGTHS = (2.0, 5.0, 12.0, 30.0)  # divided by the shot
+_SOFT_STRENGTHS = (0.1, 0.25, 0.5, 0.8)  # for soft targets, λ is a share of the target
+
+
+def _grids(learner: SGM, shot: int) -> dict[str, list[Row]]:
+    """The settings that each arm tries."""
+    if learner.form == "soft":
+        strengths = list(_SOFT_STRENGTHS)
+    else:
+        strengths = [strength / shot for strength in _ONE_SHOT_STRENGTHS]
+    return {
+        "baseline": [{"lr": learner.lr * factor} for factor in _LR_FACTORS],
+        "graph": [{"strength": {shot: strength}} for strength in strengths],
+    }
+
+# %% ../../nbs/08_experiments/04_imagenet_fs.ipynb #9ab92460
+def _judge(bench: Bench, shot: int, levels: int) -> Callable[[SGM, str], float]:
+    """A function that gives the validation accuracy of a learner in an arm."""
+    features, draws = _data(bench, "val")
+    if isinstance(draws, int):
+        draws = bench.pick(1, 2)
+    plan = lowshot_plan(features, "val", shot, draws)
+    graphs = {"baseline": None, "graph": _wordnet(features, levels)}
+    features = replace(features, features=features.features.to(choose_device(bench.device)))
+
+    def judge(learner: SGM, arm: str) -> float:
+        ready = prepared(learner, part(features, "base"), graphs[arm])
+        return accuracy(ready, features.features, plan, top_k=_top_k(bench))
+
+    return judge
+
+# %% ../../nbs/08_experiments/04_imagenet_fs.ipynb #68a61f35
+_RANKINGS = {"novel": "episode", "all": "all"}  # the tables' name for each of the evaluator's
+
+
+def _test(
+    bench: Bench,
+    learners: Mapping[str, SGM],
+    features: FeatureSet,
+    draws: Draws | int,
+    shot: int,
+    levels: int,
 ) -> list[Row]:
-    """One variant, tuned on validation classes: a row among novel classes and a row among all."""
-    (val, val_draws), (test, draws) = _data(bench, "val"), _data(bench, "novel")
-    published = {
-        "steps": 10_000,
-        "weight_decay": 0.005,
-        "normalize": False,
-        "scale": 1.0,
-        "lr": 0.01,
-    }
-    make, top_k = (
-        partial(SGM, **bench.pick({"steps": 3}, {}, published), **settings),
-        bench.pick(2, 5),
-    )  # type: ignore[arg-type]
-    strengths = (
-        (0.1, 0.25, 0.5, 0.8)
-        if settings.get("form") == "soft"
-        else [s / shot for s in (2.0, 5.0, 12.0, 30.0)]
+    """The figures on the novel classes: a row for each ranking."""
+    plan = lowshot_plan(features, "novel", shot, draws, bench.seed)
+    graph = _wordnet(features, levels).select(features.classes)
+    settings = Settings(
+        learner="sgm",
+        way=len(plan.names),
+        shot=shot,
+        episodes=len(plan),
+        seed=bench.seed,
+        top_k=_top_k(bench),
     )
-    grids: dict[str, list[Row]] = {
-        "baseline": [{"lr": make().lr * k} for k in (0.03, 0.1, 0.3, 1)],
-        "graph": [{"strength": {shot: s}} for s in strengths],
-    }
+    results = run_arms(
+        learners, graph, features, plan, settings, among_all=True, device=bench.device
+    )
+    return [{"among": among, **arms(results[ranking])} for among, ranking in _RANKINGS.items()]
 
-    def compute() -> list[Row]:
-        val_graph, graph = (
-            without_levels(LabelGraph.wordnet(data.classes), levels) for data in (val, test)
-        )
-        plan, on_device = (
-            lowshot_plan(val, "val", shot, val_draws),
-            replace(val, features=val.features.to(choose_device(bench.device))),
-        )
+# %% ../../nbs/08_experiments/04_imagenet_fs.ipynb #e85b010f
+def measure(bench: Bench, method: str, shot: int, *, levels: int = 0, **settings: Any) -> list[Row]:
+    """SGM with `settings`, tuned and tested: a row among novel classes and a row among all."""
+    fine_tuning: Row = bench.pick({"steps": 3}, {}, _PUBLISHED_FINE_TUNING)
+    make = partial(SGM, **fine_tuning, **settings)
+    grids = _grids(make(), shot)
+    features, draws = _data(bench, "novel")
 
-        def judge(learner: SGM, arm: str) -> float:
-            answers = lowshot_answers(
-                learner,
-                on_device,
-                val_graph if arm == "graph" else None,
-                plan,
-                range(bench.pick(1, 2, len(plan))),
-                top_k,
-            )
-            return answers["novel"].correct.float().mean().item()
+    def tune_and_test() -> list[Row]:
+        tries = bench.pick(1, 4)
+        tried = {arm: grid[:tries] for arm, grid in grids.items()}
+        learners, chosen = tune(make, tried, _judge(bench, shot, levels))
+        rows = _test(bench, learners, features, draws, shot, levels)
+        return [row | {"chosen": chosen} for row in rows]
 
-        learners, chosen = tune(
-            make, {arm: grid[: bench.pick(1, 4)] for arm, grid in grids.items()}, judge
-        )
-        results = lowshot(
-            test,
-            learners,
-            graph,
-            shot=shot,
-            draws=draws,
-            top_k=top_k,
-            seed=bench.seed,
-            device=bench.device,
-        )
-        return [
-            {"among": among, **arms(result), "chosen": chosen} for among, result in results.items()
-        ]
-
-    rows = bench.stage(f"sgm-{shot}shot", [test, make(), levels, grids], compute)
-    return [
-        {"method": method, "shot": shot, "backbone": test.meta["backbone"], **row} for row in rows
-    ]
+    rows = bench.stage(f"sgm-{shot}shot", [features, make(), levels, grids], tune_and_test)
+    heading = {"method": method, "shot": shot, "backbone": features.meta["backbone"]}
+    return [heading | row for row in rows]
 
 
 def _by_ranking(rows: list[Row]) -> dict[str, list[Row]]:
-    return {
-        f"top-5 among {among}": [
-            {k: v for k, v in r.items() if k != "among"} for r in rows if r["among"] == among
-        ]
-        for among in ("novel", "all")
-    }
+    """A table for each ranking."""
+    tables: dict[str, list[Row]] = {f"top-5 among {among}": [] for among in _RANKINGS}
+    for row in rows:
+        cells = {key: value for key, value in row.items() if key != "among"}
+        tables[f"top-5 among {row['among']}"].append(cells)
+    return tables
 
-# %% ../../nbs/08_experiments/04_imagenet_fs.ipynb #9659841c
+# %% ../../nbs/08_experiments/04_imagenet_fs.ipynb #9b8df820
+_FORMS = {"SGM": "joint", "SGM, anchored": "anchored"}
+_ABLATIONS: dict[str, Row] = {
+    "random walks": {},
+    "child-parent loss": {"window": 1},
+    "soft targets": {"form": "soft"},
+    "without 5 levels": {"levels": 5},
+    "without 10 levels": {"levels": 10},
+}
+
+
 def table3(bench: Bench) -> Row:
     """SGM with the graph, at 1, 2 and 5 shots."""
-    forms = {"SGM": "joint", "SGM, anchored": "anchored"}
-    return bench.record(
-        "table3",
-        _by_ranking(
-            [
-                row
-                for shot in (1, 2, 5)
-                for name, form in forms.items()
-                for row in measure(bench, name, shot, form=form)
-            ]
-        ),
-    )
+    rows = []
+    for shot in (1, 2, 5):
+        for method, form in _FORMS.items():
+            rows += measure(bench, method, shot, form=form)
+    return bench.record("table3", _by_ranking(rows))
 
 
 def table6(bench: Bench) -> Row:
     """The ablations, at 1 shot."""
-    ablations: dict[str, Row] = {
-        "random walks": {},
-        "child-parent loss": {"window": 1},
-        "soft targets": {"form": "soft"},
-        "without 5 levels": {"levels": 5},
-        "without 10 levels": {"levels": 10},
-    }
-    return bench.record(
-        "table6",
-        _by_ranking(
-            [
-                row
-                for name, settings in ablations.items()
-                for row in measure(bench, name, 1, **settings)
-            ]
-        ),
-    )
+    rows = []
+    for method, settings in _ABLATIONS.items():
+        rows += measure(bench, method, 1, **settings)
+    return bench.record("table6", _by_ranking(rows))

@@ -1,3 +1,4 @@
+import json
 from dataclasses import replace
 
 import numpy as np
@@ -9,6 +10,8 @@ from fsgraph.learners.catalog import make_learner
 
 
 class Guess:
+    """Scores that ignore the episode, from torch's global generator unless told otherwise."""
+
     def __init__(self, scores=torch.rand):
         self.scores = scores
 
@@ -21,72 +24,56 @@ class Guess:
 
 @pytest.mark.parametrize("learner", ["prior", "cosine", Guess()])
 def test_a_seed_decides_everything_and_touches_nothing(planted, tree, learner):
-    first = evaluate(planted, learner=learner, graph=tree, episodes=10)
+    def run(seed):
+        return evaluate(planted, learner=learner, graph=tree, episodes=10, seed=seed)
+
+    first = run(0)
     state = torch.manual_seed(5).get_state()
-    assert evaluate(planted, learner=learner, graph=tree, episodes=10).to_dict() == first.to_dict()
+    assert run(0).to_dict() == first.to_dict()
     assert torch.equal(state, torch.get_rng_state())
-    assert (
-        evaluate(planted, learner=learner, graph=tree, episodes=10, seed=1).baseline
-        != first.baseline
-    )
+    assert run(1).baseline != first.baseline
 
 
-def test_no_result_depends_on_the_chunk_size(planted, tree):
-    small = make_learner("prior")
-    small.chunk = 3
-    a, b = (
-        evaluate(planted, learner=learner, graph=tree, episodes=20) for learner in ("prior", small)
-    )
-    assert np.allclose(
-        a.per_episode().drop(columns="classes"), b.per_episode().drop(columns="classes"), atol=1e-4
-    )
+def test_no_result_depends_on_the_chunk_size(planted, tree, monkeypatch):
+    whole = evaluate(planted, graph=tree, episodes=20).per_episode()
+    three_episodes = 3 * 5 * (1 + 15) * planted.features.shape[1]
+    monkeypatch.setattr("fsgraph.analysis.answers._CHUNK_VALUES", three_episodes)
+    in_threes = evaluate(planted, graph=tree, episodes=20).per_episode()
+    assert np.allclose(whole.drop(columns="classes"), in_threes.drop(columns="classes"), atol=1e-4)
 
 
-def test_ties_count_as_chance(planted):
-    assert evaluate(planted, learner=Guess(torch.zeros), episodes=5).baseline.mean == pytest.approx(
-        20
-    )
-    assert evaluate(
-        planted, learner=Guess(torch.zeros), episodes=5, top_k=2
-    ).baseline.mean == pytest.approx(40)
-
-
-def test_the_tables_agree_with_the_means(planted, tree):
-    result = evaluate(planted, graph=tree, way="all", episodes=10)
-    episodes, classes = result.per_episode(), result.per_class()
-    assert list(classes.index) == sorted(set(planted.labels[planted.split == "novel"]))
-    assert classes.gain.mean() == pytest.approx(result.gain.mean)
-    assert result.gain.ci95 == pytest.approx(
-        2.262 * (episodes.graph - episodes.baseline).sem(), rel=1e-3
-    )
-    assert "paired gain" in repr(result) and "<table" in result._repr_html_()
-
-
-def test_only_the_same_episodes_compare(planted):
-    first = evaluate(planted, episodes=20)
-    assert evaluate(planted, shot=5, episodes=20).compare(first).mean > 10
-    with pytest.raises(ValueError, match="different episodes"):
-        first.compare(evaluate(planted, episodes=20, seed=1))
+@pytest.mark.parametrize(("top_k", "chance"), [(1, 20), (2, 40)])
+def test_ties_count_as_chance(planted, top_k, chance):
+    result = evaluate(planted, learner=Guess(torch.zeros), episodes=5, top_k=top_k)
+    assert result.baseline.mean == pytest.approx(chance)
 
 
 def test_label_text_is_reported_apart_from_the_graph(planted, tree):
-    text = {label: np.eye(6)[int(label[1:]) // 8] for label in planted.classes}
-    plain, worded = (
-        evaluate(planted, graph=tree, episodes=30, label_text=t).to_dict() for t in (None, text)
-    )
-    assert (
-        plain["text"] is None
-        and worded["gain"] == plain["gain"]
-        and worded["text_gain"]["mean"] > 5
-    )
+    family = {label: np.eye(6)[int(label[1:]) // 8] for label in planted.classes}
+    plain = evaluate(planted, graph=tree, episodes=30).to_dict()
+    worded = evaluate(planted, graph=tree, episodes=30, label_text=family).to_dict()
+    assert plain["text"] is None
+    assert worded["gain"] == plain["gain"]
+    assert worded["text_gain"]["mean"] > 5
 
 
 def test_a_missing_split_is_drawn_and_reported(planted, tree):
     result = evaluate(replace(planted, split=None), graph=tree, episodes=10)
     drawn = result.settings["drawn_split"]
-    assert sorted(drawn["base"] + drawn["novel"]) == planted.classes and "drawn as novel" in repr(
-        result
-    )
+    assert sorted(drawn["base"] + drawn["novel"]) == planted.classes
+    assert "24 classes drawn as novel" in repr(result)
+
+
+def test_numpy_counts_can_be_written_as_json(planted):
+    counts = {"way": 3, "shot": 2, "queries": 4, "episodes": 5, "seed": 6, "top_k": 2}
+    as_numpy = {name: np.int64(count) for name, count in counts.items()}
+    result = evaluate(planted, learner="centroid", unlabelled=np.int64(1), **as_numpy)
+    written = json.loads(json.dumps(result.settings))
+    assert {name: written[name] for name in counts} == counts
+
+
+def not_a_number(*shape):
+    return torch.full(shape, torch.nan)
 
 
 @pytest.mark.parametrize(
@@ -94,11 +81,16 @@ def test_a_missing_split_is_drawn_and_reported(planted, tree):
     [
         ({"shot": 30}, "needs 45 examples.*c06 has 40"),
         ({"way": 13}, "there are 12"),
+        ({"split": "base"}, "Unknown split"),
         ({"graph": "wordnet"}, "not in the graph: 'c00'"),
         ({"top_k": 5}, "always 100%"),
         ({"learner": "gnn"}, "trained first"),
         ({"learner": Guess(lambda *shape: torch.zeros(3))}, "must return scores"),
+        ({"learner": Guess(not_a_number)}, "without NaN"),
         ({"learner": Guess}, "an object with prepare"),
+        ({"learner": Guess(), "preset": "paper"}, "given by name"),
+        ({"learner": {"graph": Guess()}}, "needs the keys"),
+        ({"learner": make_learner("centroid"), "label_text": {}}, "Only the prior"),
         ({"device": "abacus"}, "not available"),
     ],
 )

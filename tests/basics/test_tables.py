@@ -1,0 +1,47 @@
+import pytest
+
+from fsgraph.basics.tables import open_table, read_table, read_text
+
+
+def test_short_rows_are_padded_and_a_repeated_header_is_dropped(write):
+    path = write("pets.csv", "label,text\ncat\nLabel,Text\ndog,barks,,\n")
+    table = read_table(path, needs=["label"])
+    assert table.to_dict("index") == {
+        2: {"label": "cat", "text": ""},
+        4: {"label": "dog", "text": "barks"},
+    }
+
+
+def test_one_column_keeps_its_commas_and_a_cell_like_its_header(write):
+    table = read_table(write("texts.csv", "text\none, two\ntext\n"), one_of=["path", "text"])
+    assert list(table.text) == ["one, two", "text"]
+
+
+def test_rows_are_read_only_when_asked_for(write):
+    _, rows = open_table(write("pets.csv", "label,text\ncat,purrs\ndog,barks,bites\n"), ["label"])
+    assert next(rows) == (2, ["cat", "purrs"])
+    with pytest.raises(ValueError, match="Line 3 has more cells"):
+        next(rows)
+
+
+@pytest.mark.parametrize(
+    ("content", "cause"),
+    [
+        ("label,text\n", "no rows"),
+        ("label,text,Text\ncat,a,b\n", "line 1 names text twice"),
+        ('label,text\ncat,purrs\ndog,"barks\n', "Line 3 cannot be read"),
+        ("label,size\ncat,1\n", "columns label and path or text. It begins: 'label,size"),
+        ("title\n" * 20 + "label,text\ncat,purrs\n", "needs a header row"),
+        ("label,text\ncafé,open\n".encode("latin-1"), "not UTF-8"),
+    ],
+)
+def test_a_mistake_is_named(write, content, cause):
+    with pytest.raises(ValueError, match=cause):
+        read_table(write("pets.csv", content), needs=["label"], one_of=["path", "text"])
+
+
+def test_a_file_that_is_too_large_is_refused(write, monkeypatch):
+    monkeypatch.setattr("fsgraph.basics.tables.MAX_BYTES", 3)
+    assert read_text(write("small.txt", "cat")) == "cat"
+    with pytest.raises(ValueError, match="larger than the limit"):
+        read_text(write("large.txt", "cats"))

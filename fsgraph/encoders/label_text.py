@@ -5,13 +5,13 @@
 # %% auto #0
 __all__ = ['LABEL_ENCODERS', 'label_texts', 'label_vectors']
 
-# %% ../../nbs/03_encoders/04_label_text.ipynb #9b1e0585
+# %% ../../nbs/03_encoders/04_label_text.ipynb #f6b78053
 from collections.abc import Sequence
 
 import numpy as np
 import torch
 
-from .embedding import make_encoder
+from .encoder import make_encoder
 from ..graphs.label_graph import LabelGraph
 from ..graphs.taxonomy import Node
 

@@ -8,7 +8,7 @@ import torch
 from PIL import Image
 
 from fsgraph.data.benchmarks import ImageNetFS, class_split, read_benchmark
-from fsgraph.data.synthetic import toy_images
+from fsgraph.data.toy_images import toy_images
 from fsgraph.experiments import imagenet_fs
 from fsgraph.experiments.bench import Bench
 from fsgraph.training.recipes import get_recipe

@@ -1,6 +1,6 @@
 from collections import Counter
 
-from fsgraph.data.synthetic import digit_images, toy_images
+from fsgraph.data.toy_images import digit_images, toy_images
 
 
 def test_toy_images_have_the_parts_and_roles_that_were_asked_for():

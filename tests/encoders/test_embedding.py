@@ -6,7 +6,8 @@ import torch
 from PIL import Image
 
 from fsgraph import FeatureSet
-from fsgraph.encoders.embedding import embed, encoder_of, make_encoder, training_features
+from fsgraph.encoders.embedding import embed, encoder_of, training_features
+from fsgraph.encoders.encoder import make_encoder
 
 
 class Watched:

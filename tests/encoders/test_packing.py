@@ -3,7 +3,8 @@ from pathlib import Path
 import pytest
 import torch
 
-from fsgraph.encoders.embedding import EncoderIdentity, make_encoder, pack, unpack
+from fsgraph.encoders.encoder import EncoderIdentity, make_encoder
+from fsgraph.encoders.packing import pack, unpack
 
 
 def test_a_packed_checkpoint_outlives_its_file(checkpoint, photos):

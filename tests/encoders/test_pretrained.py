@@ -9,7 +9,7 @@ from PIL import Image, ImageOps
 from sentence_transformers import SentenceTransformer
 from sklearn.datasets import load_sample_image
 
-from fsgraph.encoders.embedding import make_encoder
+from fsgraph.encoders.encoder import make_encoder
 
 MINI_LM = "sentence-transformers/all-MiniLM-L6-v2"
 TEXTS = """\

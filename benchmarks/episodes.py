@@ -9,7 +9,7 @@ from easyfsl.methods import FewShotClassifier, Finetune, PrototypicalNetworks
 from measure import Comparison, Timing, best_time, peak_megabytes
 
 from fsgraph import FeatureSet, LabelGraph
-from fsgraph.analysis.evaluate import accuracy, prepared
+from fsgraph.analysis.answers import accuracy, prepared
 from fsgraph.basics.runtime import choose_device
 from fsgraph.data.episodes import Plan, Sampler
 from fsgraph.data.features import part

@@ -5,7 +5,7 @@ import pytest
 
 from fsgraph import FeatureSet, LabelGraph
 from fsgraph.cli import main
-from fsgraph.data.synthetic import toy_images, write_images
+from fsgraph.data.toy_images import toy_images, write_images
 
 
 @pytest.fixture(scope="session")

@@ -5,15 +5,13 @@
 # %% auto #0
 __all__ = ['evaluate']
 
-# %% ../../nbs/05_analysis/01_evaluate.ipynb #cc1aeb7d
+# %% ../../nbs/05_analysis/01_evaluate.ipynb #3af2796f
 from collections.abc import Mapping
 from dataclasses import dataclass
 from pathlib import Path
 
 from numpy.typing import ArrayLike
 
-from .answers import accuracy as accuracy
-from .answers import prepared as prepared
 from .arms import run_arms
 from .result import Result, Settings
 from ..basics.errors import InputError, require_choice, require_count

@@ -1,6 +1,6 @@
 import pytest
 
-from fsgraph.data.synthetic import toy_images
+from fsgraph.data.toy_images import toy_images
 from fsgraph.training.recipes import get_recipe
 from fsgraph.training.train import train
 

@@ -5,6 +5,7 @@ from unittest.mock import Mock
 import torch
 
 from fsgraph import FeatureSet
+from fsgraph.data import images
 from fsgraph.encoders import embedding
 
 
@@ -27,8 +28,8 @@ def test_an_interrupted_embedding_resumes(cli, toy_benchmark, encoder, tmp_path,
     assert last_photo.name in cli(*command, tmp_path / "resumed.npz", fails=True)
 
     last_photo.write_bytes(intact)
-    open_image = Mock(wraps=embedding.open_image)
-    monkeypatch.setattr(embedding, "open_image", open_image)
+    open_image = Mock(wraps=images.open_image)
+    monkeypatch.setattr("fsgraph.encoders.encoder.open_image", open_image)
     cli(*command, tmp_path / "resumed.npz")
 
     assert open_image.call_count == 180 - 2 * 64  # two blocks were done before the failure

@@ -8,9 +8,10 @@ import torch
 from PIL import Image
 
 from fsgraph.data.benchmarks import ImageNetFS, class_split, read_benchmark
+from fsgraph.data.fixed_test import lowshot_plan
 from fsgraph.data.toy_images import toy_images
-from fsgraph.experiments import imagenet_fs
 from fsgraph.experiments.bench import Bench
+from fsgraph.experiments.imagenet_fs import features_and_draws
 from fsgraph.training.recipes import get_recipe
 
 
@@ -140,8 +141,8 @@ def test_the_paper_scale_protocol_ranks_each_half_of_the_base_classes(
     )
     monkeypatch.setattr("fsgraph.training.pretraining.BaselinePlusPlus.validate", lambda self: 0.0)
     bench = Bench(data=ilsvrc.parent, scale="paper", work=tmp_path)
-    features, draws = imagenet_fs._data(bench, "novel")
+    features, draws = features_and_draws(bench, "novel")
     assert set(features.labels[features.split == "base"]) == set(names[4:8])
-    plan = imagenet_fs.lowshot_plan(features, "novel", 1, draws)
+    plan = lowshot_plan(features, "novel", 1, draws)
     assert [{key[-5] for key in features.ids[rows]} for rows in plan.support_rows] == [{"1"}, {"2"}]
     assert all("_val_" in key for key in features.ids[plan.query_rows[0]])

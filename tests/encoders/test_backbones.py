@@ -1,7 +1,8 @@
+import pytest
 import torch
 from torch import nn
 
-from fsgraph.encoders.backbones import Backbone, embed_pixels
+from fsgraph.encoders.backbones import BACKBONES, Backbone, embed_pixels, make_backbone
 
 
 def test_a_backbone_standardises_and_averages():
@@ -28,3 +29,20 @@ def test_mirror_and_root_averages_both_views_before_the_root():
     both = embed_pixels(Backbone([LeftPixel()], dim=3, mirror_and_root=True), white_then_black)
     assert (plain > 2).all()  # and the mirror image, whose left pixel is black, gives 0
     assert torch.allclose(both, (plain / 2).sqrt())
+
+
+WIDTHS = {
+    "conv4": 64,
+    "conv4-wide": 256,
+    "small-resnet": 512,
+    "resnet12": 640,
+    "resnet18": 512,
+    "resnet50": 2048,
+    "wrn28-10": 640,
+}
+
+
+@pytest.mark.parametrize("name", BACKBONES)
+def test_backbones_have_their_published_widths(name):
+    features = make_backbone(name)(torch.rand(2, 3, 32, 32))
+    assert features.shape == (2, WIDTHS[name])

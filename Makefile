@@ -39,12 +39,14 @@ notebooks: export
 	.venv/bin/jupyter execute --inplace $(or $(NB),$(wildcard nbs/*.ipynb nbs/*/*.ipynb nbs/*/*/*.ipynb))
 	$(MAKE) export
 
+# Renders the whole site, or the notebooks in PAGES, which are named from nbs/.
 docs: .venv/.dev $(QUARTO)
 	rm -rf _proc _docs
 	$(WITH_QUARTO) $(CURDIR)/.venv/bin/nbdev_proc_nbs
 	.venv/bin/python tools/prepare_site.py _proc
-	cd _proc && $(WITH_QUARTO) quarto render --quiet && mv _docs ..
-	.venv/bin/python tools/check_site.py _docs
+	cd _proc && for target in $(or $(PAGES),.); do $(WITH_QUARTO) quarto render $$target --quiet || exit 1; done
+	mv _proc/_docs .
+	.venv/bin/python tools/check_site.py _docs $(if $(PAGES),--part)
 
 bench: .venv/.bench .tools/pecanpy
 	.venv/bin/python benchmarks/run.py $(ONLY)
@@ -52,14 +54,16 @@ bench: .venv/.bench .tools/pecanpy
 wordnet: .venv/.dev
 	.venv/bin/python -c "from fsgraph.graphs.wordnet_asset import build_wordnet; from pathlib import Path; build_wordnet(Path('$(WORDNET)'), Path('fsgraph/assets'))"
 
-.venv/.base: settings.ini setup.py
-	test -x .venv/bin/pip || $(PYTHON) -m venv .venv
+.venv/bin/pip:
+	$(PYTHON) -m venv .venv
+
+.venv/.base: settings.ini setup.py | .venv/bin/pip
 	.venv/bin/pip install --quiet --no-compile -e .
 	touch $@
 
-.venv/.dev: .venv/.base
+.venv/.dev: settings.ini setup.py | .venv/bin/pip
 	.venv/bin/pip install --quiet --no-compile -e ".[dev]"
-	touch $@
+	touch .venv/.base $@
 
 .venv/.bench: .venv/.base
 	.venv/bin/pip install --quiet easyfsl==1.5.0

@@ -4,7 +4,7 @@ project:
 
 format:
   html:
-    theme: cosmo
+    theme: default # the other themes fetch their fonts from Google
     css: styles.css
     toc: true
     html-math-method: mathml
@@ -34,9 +34,9 @@ website:
       - "---"
       - {section: Label graphs, contents: "01_graphs/*.ipynb"}
       - {section: What a learner is, contents: "04_learners/*.ipynb"}
-      - {section: "Graph regularization (Shen et al.)", contents: "04_learners/regularized/*.ipynb"}
-      - {section: "The GNN (Garcia and Bruna)", contents: "04_learners/gnn/*.ipynb"}
-      - {section: "The prior (ours)", contents: "04_learners/prior/*.ipynb"}
+      - {section: Graph regularization, contents: "04_learners/regularized/*.ipynb"}
+      - {section: The few-shot GNN, contents: "04_learners/gnn/*.ipynb"}
+      - {section: The prior, contents: "04_learners/prior/*.ipynb"}
       - {section: Baselines, contents: "04_learners/baselines/*.ipynb"}
       - {section: Measuring a gain, contents: "05_analysis/*.ipynb"}
       - {section: Training, contents: "06_training/*.ipynb"}

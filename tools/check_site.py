@@ -1,4 +1,7 @@
-"""Fail if the rendered site has a fault that its pages' HTML shows."""
+"""Fail if the rendered site has a fault that its HTML shows.
+
+With --part, only some pages were rendered, so links are not followed.
+"""
 
 import sys
 from collections import Counter
@@ -73,17 +76,20 @@ def faults_of_sidebar(pages: Pages, site: Path) -> Iterator[tuple[Path, str]]:
         yield path, "not in the sidebar"
 
 
-def faults(site: Path) -> list[str]:
+def faults(site: Path, *, whole: bool = True) -> list[str]:
     site = site.resolve()
     pages = {path: BeautifulSoup(path.read_bytes(), "html.parser") for path in site.rglob("*.html")}
     if site / "index.html" not in pages:
         return [f"{site} has no index.html."]
 
-    found = [*broken_links(pages, site), *faults_of_sidebar(pages, site)]
+    found = list(faults_of_sidebar(pages, site))
+    if whole:
+        found.extend(broken_links(pages, site))
     for path, page in pages.items():
         found.extend((path, fault) for fault in faults_of(page))
     return sorted(f"{path.relative_to(site).as_posix()}: {fault}" for path, fault in found)
 
 
 if __name__ == "__main__":
-    sys.exit("\n".join(faults(Path(sys.argv[1]))) or 0)
+    found = faults(Path(sys.argv[1]), whole="--part" not in sys.argv)
+    sys.exit("\n".join(found) or 0)

@@ -1,6 +1,6 @@
 """`nbdev_test`, which must have found every notebook. By itself it passes when it finds none.
 
-The guides are left to tests/project/test_guides.py, which runs each in a fresh interpreter.
+The guides and the reference are left to tests/project/test_examples.py, which runs them as shown.
 """
 
 import subprocess
@@ -8,13 +8,13 @@ import sys
 from collections import Counter
 from pathlib import Path
 
-SKIPPED_FOLDERS = {"guides", ".ipynb_checkpoints"}
+SKIPPED_FOLDERS = {"guides", "reference", ".ipynb_checkpoints"}
 
 notebooks = [
-    path for path in Path("nbs").rglob("*.ipynb") if path.parent.name not in SKIPPED_FOLDERS
+    path for path in Path("nbs").rglob("*.ipynb") if SKIPPED_FOLDERS.isdisjoint(path.parts)
 ]
 nbdev_test = Path(sys.executable).with_name("nbdev_test")
-options = ["--n_workers", "2", "--timing", "--skip_folder_re", r"^(guides$|[_.])"]
+options = ["--n_workers", "2", "--timing", "--skip_folder_re", r"^(guides$|reference$|[_.])"]
 run = subprocess.run([nbdev_test, *options], stdout=subprocess.PIPE, text=True)
 print(run.stdout)
 if run.returncode:

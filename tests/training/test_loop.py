@@ -17,7 +17,7 @@ from fsgraph.training.optimizers import Schedule
 from fsgraph.training.run_folder import RunFolder
 from fsgraph.training.train import load_trained
 
-TRAIN = ["-m", "fsgraph", "train", "s2m2", "--scale", "smoke"]
+TRAIN = ["train", "s2m2", "--scale", "smoke"]
 TORCHRUN = ["-m", "torch.distributed.run", "--standalone", "--local-addr", "127.0.0.1"]
 
 
@@ -109,11 +109,13 @@ def test_a_batch_must_divide_into_its_parts(tmp_path):
         run(Recorder(), Schedule(steps=1, batch=3, parts=2), RunFolder(tmp_path, {}))
 
 
-def test_a_killed_run_resumes_to_the_same_weights(toy_benchmark, tmp_path):
-    command = [sys.executable, *TRAIN, toy_benchmark, "--steps", "40"]
+def test_a_killed_run_resumes_to_the_same_weights(cli, toy_benchmark, tmp_path):
+    command = [*TRAIN, toy_benchmark, "--steps", "40"]
     checkpoint = tmp_path / "killed/last.safetensors"
 
-    killed = subprocess.Popen([*command, "-o", tmp_path / "killed"])
+    killed = subprocess.Popen(
+        [sys.executable, "-m", "fsgraph", *command, "-o", tmp_path / "killed"]
+    )
     while not checkpoint.exists() and killed.poll() is None:
         time.sleep(0.01)
     killed.kill()
@@ -121,8 +123,8 @@ def test_a_killed_run_resumes_to_the_same_weights(toy_benchmark, tmp_path):
     (first_entry,) = load_trained(checkpoint).log
     assert first_entry["step"] == 20
 
-    subprocess.run([*command, "-o", tmp_path / "killed", "--resume"], check=True)
-    subprocess.run([*command, "-o", tmp_path / "whole"], check=True)
+    cli(*command, "-o", tmp_path / "killed", "--resume")
+    cli(*command, "-o", tmp_path / "whole")
     # A run that started again would reach the same weights too, but would log other seconds.
     assert load_trained(checkpoint).log[0] == first_entry
     resumed = last_tensors(tmp_path / "killed")
@@ -135,11 +137,10 @@ def test_two_processes_equal_one(toy_benchmark, tmp_path):
         command = [sys.executable, *arguments]
         return subprocess.check_output(command, env=one_thread, timeout=300, text=True)
 
-    said = run_python(
-        *TORCHRUN, "--nproc-per-node", "2", *TRAIN, toy_benchmark, "-o", tmp_path / "two"
-    )
+    training = ["-m", "fsgraph", *TRAIN, toy_benchmark]
+    said = run_python(*TORCHRUN, "--nproc-per-node", "2", *training, "-o", tmp_path / "two")
     assert said.count("Wrote") == 1
-    run_python(*TRAIN, toy_benchmark, "-o", tmp_path / "one", "--parts", "2")
+    run_python(*training, "-o", tmp_path / "one", "--parts", "2")
 
     one = last_tensors(tmp_path / "one")
     two = last_tensors(tmp_path / "two")

@@ -58,7 +58,7 @@ def confusions(rows: pd.DataFrame, arms: list[str]) -> pd.DataFrame:
     table = pd.DataFrame(counts).fillna(0).astype(int)
     return table.nlargest(_CONFUSIONS_SHOWN, ARMS[arms[-1]])
 
-# %% ../../nbs/05_analysis/08_report.ipynb #992f9043
+# %% ../../nbs/05_analysis/08_report.ipynb #fbb74e10
 @dataclass(frozen=True)
 class _Section:
     heading: str
@@ -73,7 +73,7 @@ def _details(rows: pd.DataFrame, graph: LabelGraph | None) -> Iterator[_Section]
     if "graph" in arms:
         text = (
             "Paired gains, with 95% intervals. "
-            "Any shrinkage looks better at the hard end, so compare with the shuffled graph."
+            "Shrinkage can look better at the hard end, so compare with the shuffled graph."
         )
         yield _Section("Gain by hardness", text, gain_by_hardness(rows))
 

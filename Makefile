@@ -9,13 +9,17 @@ QUARTO := .tools/quarto
 WITH_QUARTO := micromamba run -p $(CURDIR)/$(QUARTO)
 endif
 
-.PHONY: demo test lint lab export notebooks docs bench wordnet
+.PHONY: demo test test-notebooks test-package lint lab export notebooks docs bench wordnet
 
 demo: .venv/.base
 	.venv/bin/fsgraph evaluate demo/mini-imagenet.npz --graph wordnet
 
-test: lint
+test: lint test-notebooks test-package
+
+test-notebooks: .venv/.dev
 	OMP_NUM_THREADS=1 .venv/bin/python tools/run_notebooks.py
+
+test-package: .venv/.dev
 	OMP_NUM_THREADS=1 .venv/bin/pytest -n 2 --dist loadfile
 
 lint: .venv/.dev

@@ -1,3 +1,4 @@
+import gc
 import json
 
 import numpy as np
@@ -6,6 +7,11 @@ import pytest
 from fsgraph import FeatureSet, LabelGraph
 from fsgraph.cli import main
 from fsgraph.data.toy_images import toy_images, write_images
+
+
+def pytest_collection_finish():
+    """Spare the garbage collector the libraries' objects, which it would walk again and again."""
+    gc.freeze()
 
 
 @pytest.fixture(scope="session")

@@ -14,7 +14,7 @@ SIDEBAR = """<nav id="quarto-sidebar">
 
 def test_an_edited_module_and_an_orphan_are_caught(root, tool, tmp_path):
     for name in ("nbs/10_basics", "fsgraph/basics"):
-        shutil.copytree(root / name, tmp_path / name)
+        shutil.copytree(root / name, tmp_path / name, ignore=shutil.ignore_patterns("__pycache__"))
     for name in ("settings.ini", "fsgraph/__init__.py"):
         shutil.copy(root / name, tmp_path / name)
     next(tmp_path.glob("nbs/*/*_tables.ipynb")).unlink()

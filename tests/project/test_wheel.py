@@ -12,7 +12,7 @@ def test_the_wheel_runs_outside_the_checkout_and_without_the_extras(root, tmp_pa
     source = tmp_path / "source"
     site = tmp_path / "site"
     for name in ("fsgraph", "demo"):
-        shutil.copytree(root / name, source / name)
+        shutil.copytree(root / name, source / name, ignore=shutil.ignore_patterns("__pycache__"))
     for name in PACKAGING:
         shutil.copy(root / name, source)
 

@@ -43,12 +43,12 @@ notebooks: export
 	.venv/bin/jupyter execute --inplace $(or $(NB),$(wildcard nbs/*.ipynb nbs/*/*.ipynb nbs/*/*/*.ipynb))
 	$(MAKE) export
 
-# Renders the whole site, or the notebooks in PAGES, which are named from nbs/.
+# Renders the whole site, or the home page and the notebooks in PAGES, which are named from nbs/.
 docs: .venv/.dev $(QUARTO)
 	rm -rf _proc _docs
 	$(WITH_QUARTO) $(CURDIR)/.venv/bin/nbdev_proc_nbs
 	.venv/bin/python tools/prepare_site.py _proc
-	cd _proc && for target in $(or $(PAGES),.); do $(WITH_QUARTO) quarto render $$target --quiet || exit 1; done
+	cd _proc && for target in $(if $(PAGES),$(sort index.ipynb $(PAGES)),.); do $(WITH_QUARTO) quarto render $$target --quiet || exit 1; done
 	mv _proc/_docs .
 	.venv/bin/python tools/check_site.py _docs $(if $(PAGES),--part)
 

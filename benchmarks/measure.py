@@ -5,6 +5,7 @@ import sys
 import time
 from collections.abc import Callable
 from dataclasses import KW_ONLY, asdict, dataclass
+from pathlib import Path
 from typing import Any
 
 # Linux keeps a process's peak resident memory, in kB, on the line VmHWM of this file.
@@ -66,4 +67,11 @@ def peak_megabytes(script: str) -> float:
     """The peak resident memory of a fresh process that runs `script`. Linux only."""
     printed = subprocess.check_output([sys.executable, "-c", script + PRINT_PEAK_MEMORY])
     kilobytes = int(printed.split()[-1])
+    return kilobytes / 1024
+
+
+def own_peak_megabytes() -> float:
+    """The peak resident memory of this process so far. Linux only."""
+    status = Path("/proc/self/status").read_text()
+    kilobytes = int(status.partition("VmHWM:")[2].split()[0])
     return kilobytes / 1024

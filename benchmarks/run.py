@@ -1,11 +1,14 @@
-"""Run the named benchmarks and print their ratios. With no names, run all and record them."""
+"""Run the named benchmarks, or all of them. Print their ratios, and record them."""
 
+import json
 import sys
 from importlib.metadata import version
+from pathlib import Path
 
+from classifier import classifier
 from episodes import episodes, memory
 from measure import Comparison
-from scale import classifier, loss
+from scale import loss
 from startup import startup
 from training import training
 from walks import walks
@@ -25,13 +28,20 @@ BENCHMARKS = {
 }
 
 
-def write_record(comparisons: list[Comparison]) -> None:
-    record = {
-        "hardware": hardware(choose_device()),
-        "versions": {**versions(), "easyfsl": version("easyfsl")},
-        "rows": [comparison.to_row() for comparison in comparisons],
-    }
-    write_text("results/benchmarks.json", to_json(record))
+RECORD = Path("results/benchmarks.json")
+
+
+def record(name: str, comparisons: list[Comparison]) -> None:
+    """Replace the rows of one benchmark. Those from other hardware are dropped."""
+    machine = hardware(choose_device())
+    rows = [{"benchmark": name, **comparison.to_row()} for comparison in comparisons]
+    before = json.loads(RECORD.read_bytes())
+    if before["hardware"] == machine:
+        rows += [row for row in before["rows"] if row["benchmark"] != name]
+    rows.sort(key=lambda row: list(BENCHMARKS).index(row["benchmark"]))
+
+    libraries = {**versions(), "easyfsl": version("easyfsl")}
+    write_text(RECORD, to_json({"hardware": machine, "versions": libraries, "rows": rows}))
 
 
 def main(names: list[str]) -> None:
@@ -39,13 +49,12 @@ def main(names: list[str]) -> None:
     if unknown:
         sys.exit(f"Unknown benchmark {', '.join(unknown)}. Choose from: {', '.join(BENCHMARKS)}.")
 
-    comparisons = []
     for name in names or BENCHMARKS:
+        comparisons = []
         for comparison in BENCHMARKS[name]():
             print(comparison, flush=True)
             comparisons.append(comparison)
-    if not names:
-        write_record(comparisons)
+        record(name, comparisons)
 
 
 if __name__ == "__main__":

@@ -10,12 +10,14 @@ def _enter_scratch_folder() -> None:
     import os
     import shutil
     import tempfile
+    import warnings
     from pathlib import Path
 
     folder = tempfile.mkdtemp()
     atexit.register(shutil.rmtree, folder, ignore_errors=True)
     shutil.copytree(Path(__file__).resolve().parents[1] / "demo", Path(folder, "demo"))
     os.chdir(folder)
+    warnings.filterwarnings("ignore", "IProgress not found")  # tqdm looks for notebook widgets
 
 
 _enter_scratch_folder()

@@ -44,8 +44,8 @@ def write_text(path: str | Path, text: str) -> None:
     with atomic(path) as draft:
         draft.write_text(text, encoding="utf-8")
 
-# %% ../../nbs/10_basics/02_storage.ipynb #07faa905
-FORMAT_VERSIONS = {"feature set": 1, "model": 1, "checkpoint": 2}
+# %% ../../nbs/10_basics/02_storage.ipynb #62053a9b
+FORMAT_VERSIONS = {"feature set": 1, "model": 2, "checkpoint": 2}
 
 
 def require_version(path: str | Path, kind: str, meta: Mapping[str, Any]) -> None:
@@ -58,19 +58,35 @@ def require_version(path: str | Path, kind: str, meta: Mapping[str, Any]) -> Non
             "Upgrade fsgraph."
         )
 
-# %% ../../nbs/10_basics/02_storage.ipynb #ced6a551
+# %% ../../nbs/10_basics/02_storage.ipynb #ce895454
 _HEADER_KEY = "fsgraph"
 
 
+def _without_shared_memory(tensors: Mapping[str, Tensor]) -> dict[str, Tensor]:
+    """As safetensors wants them. Only those that share are copied, since some are very large."""
+    apart = {}
+    storages = set()
+    for name, tensor in tensors.items():
+        tensor = tensor.detach().cpu().contiguous()
+        storage = tensor.untyped_storage().data_ptr()
+        apart[name] = tensor.clone() if storage in storages else tensor
+        storages.add(storage)
+    return apart
+
+
 def save_tensors(
-    path: str | Path, kind: str, tensors: Mapping[str, Tensor], meta: Mapping[str, Any]
+    path: str | Path,
+    kind: str,
+    tensors: Mapping[str, Tensor],
+    meta: Mapping[str, Any],
+    *,
+    version: int | None = None,
 ) -> None:
-    """Write tensors with a JSON header, atomically."""
-    header = json.dumps({**meta, "kind": kind, "version": FORMAT_VERSIONS[kind]})
-    # safetensors takes only contiguous tensors that share no memory.
-    copies = {name: tensor.detach().cpu().contiguous().clone() for name, tensor in tensors.items()}
+    """Write tensors with a JSON header, atomically. `version` is the newest by default."""
+    header = json.dumps({**meta, "kind": kind, "version": version or FORMAT_VERSIONS[kind]})
+    stored = _without_shared_memory(tensors)
     with atomic(path) as draft:
-        draft.write_bytes(safetensors.torch.save(copies, metadata={_HEADER_KEY: header}))
+        draft.write_bytes(safetensors.torch.save(stored, metadata={_HEADER_KEY: header}))
 
 # %% ../../nbs/10_basics/02_storage.ipynb #84641a9b
 def load_tensors(path: str | Path, kind: str) -> tuple[dict[str, Tensor], dict[str, Any]]:

@@ -190,21 +190,29 @@ def graph_arguments(parser: ArgumentParser) -> None:
     add_taxonomy_flags(parser)
     add_json(parser)
 
-# %% ../../nbs/09_commands/02_parser.ipynb #82ed5ecd
+# %% ../../nbs/09_commands/02_parser.ipynb #86b87283
 _SOURCE_HELP = "a folder of class folders, a CSV of label with path or text, or a feature set"
 _MODEL_HELP = "a model from fsgraph fit"
 
 
 def fit_arguments(parser: ArgumentParser) -> None:
     add = parser.add_argument
-    add("source", type=Path, metavar="SOURCE", help=_SOURCE_HELP)
+    add("source", nargs="?", type=Path, metavar="SOURCE", help=_SOURCE_HELP)
     add("-o", "--out", type=Path, required=True, metavar="MODEL", help="the file to write")
     add(
         "--classes",
         type=Path,
-        metavar="FILE",
-        help="more classes to predict, one per line, which need no example",
+        metavar="FILE|leaves|all",
+        help="classes that need no example: a file with one per line, or those nodes of the graph",
     )
+    add(
+        "--class-prior",
+        choices=["equal", "observed"],
+        default="equal",
+        help="whether classes are equally frequent, or as in the examples (default: equal)",
+    )
+    add("--no-names", action="store_true", help="do not embed the classes' names")
+    add("--json", action="store_true", help="print JSON")
     add_graph_flags(parser)
     add_label_text(parser)
     add_encoder(parser)
@@ -287,13 +295,13 @@ def train_arguments(parser: ArgumentParser) -> None:
     add_seed(parser)
     add_device(parser)
 
-# %% ../../nbs/09_commands/02_parser.ipynb #bc2a6af1
+# %% ../../nbs/09_commands/02_parser.ipynb #1cc2c8cf
 def reproduce_arguments(parser: ArgumentParser) -> None:
     add = parser.add_argument
     add(
         "experiment",
         metavar="EXPERIMENT",
-        help="synthetic, table1 to table6, prior, gnn or defaults",
+        help="synthetic, table1 to table6, prior, gnn, classifier or defaults",
     )
     add("--data", type=Path, metavar="DIR", help="the folder that holds the benchmarks")
     add(

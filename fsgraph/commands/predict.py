@@ -5,7 +5,7 @@
 # %% auto #0
 __all__ = ['run']
 
-# %% ../../nbs/09_commands/08_predict.ipynb #1be57dc5
+# %% ../../nbs/09_commands/08_predict.ipynb #a3f5a8f3
 import csv
 import json
 from argparse import Namespace
@@ -17,8 +17,7 @@ from typing import Any, TextIO
 from ..basics.errors import InputError, require_count
 from ..basics.storage import atomic
 from ..basics.tables import as_text
-from ..classifier.estimator import GraphClassifier
-from ..classifier.predictor import Answer, Guess, ModelEncoder, answer_blocks, read_blocks
+from ..classifier.predictor import Answer, Guess, answer_blocks, load_classifier, read_blocks
 
 # %% ../../nbs/09_commands/08_predict.ipynb #fd0f7516
 def _guess_as_text(guess: Guess) -> str:
@@ -65,12 +64,12 @@ def _write_row(file: TextIO, answer: Answer, is_first: bool) -> None:
         writer.writerow(row.keys())
     writer.writerow(_csv_cell(value) for value in row.values())
 
-# %% ../../nbs/09_commands/08_predict.ipynb #aa943d58
+# %% ../../nbs/09_commands/08_predict.ipynb #84d4fcc3
 def run(args: Namespace) -> None:
     """Classify the inputs with a saved model."""
     require_count(1, top=args.top)
-    classifier = GraphClassifier.load(args.model)
-    blocks = read_blocks(ModelEncoder(classifier.model_, args.device), args.inputs)
+    classifier = load_classifier(args.model, args.device)
+    blocks = read_blocks(classifier.model_, args.inputs)
 
     count = 0
     output = _open_csv(args.out) if args.out else nullcontext()

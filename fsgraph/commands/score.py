@@ -5,24 +5,38 @@
 # %% auto #0
 __all__ = ['run']
 
-# %% ../../nbs/09_commands/09_score.ipynb #82185de6
+# %% ../../nbs/09_commands/09_score.ipynb #b5cf1f54
 import json
 from argparse import Namespace
 from typing import Any
 
 import pandas as pd
 
-from ..analysis.metrics import summarise
 from ..basics.errors import InputError, require_count
 from ..basics.intervals import Estimate
-from ..classifier.estimator import GraphClassifier
-from ..classifier.predictor import ModelEncoder
-from ..classifier.scoring import held_out_rows
+from ..classifier.predictor import features_for, load_classifier
+from ..classifier.scoring import score_model
 from ..data.sources import open_source
 
-# %% ../../nbs/09_commands/09_score.ipynb #98e28f6f
+# %% ../../nbs/09_commands/09_score.ipynb #59dc5473
 def _title(summary: dict[str, Any]) -> str:
     return f"{summary['examples']:,} held-out examples of {summary['classes']:,} classes"
+
+
+def _measures_of_the_taxonomy(summary: dict[str, Any], precision: float) -> dict[str, str]:
+    if summary["severity"] is None:
+        return {}
+
+    def both(key: str, form: str) -> str:
+        with_graph = form.format(summary[key]["graph"])
+        without = form.format(summary[key]["baseline"])
+        return f"{with_graph}, and {without} with no graph"
+
+    return {
+        "severity of a mistake": both("severity", "{:.2f}"),
+        f"falling back to {precision:.0%}": both("fallback", "{0[accuracy]:.1f}% exact"),
+        "information when it does": both("fallback", "{0[information]:.1f}%"),
+    }
 
 
 def _measures(summary: dict[str, Any], precision: float) -> dict[str, str]:
@@ -40,7 +54,7 @@ def _measures(summary: dict[str, Any], precision: float) -> dict[str, str]:
     if at_precision["threshold"] is not None:
         answered += f", from a probability of {at_precision['threshold']:.2f}"
     measures[f"answered at {precision:.0%} precision"] = answered
-    return measures
+    return measures | _measures_of_the_taxonomy(summary, precision)
 
 
 def _by_example_count(summary: dict[str, Any]) -> pd.DataFrame:
@@ -68,7 +82,7 @@ def _report_sections(
         "By number of examples": ("Mean accuracy per class.", _by_example_count(summary)),
     }
 
-# %% ../../nbs/09_commands/09_score.ipynb #517b7dd5
+# %% ../../nbs/09_commands/09_score.ipynb #34c953a7
 def run(args: Namespace) -> None:
     """Rate a saved model on held-out examples."""
     require_count(1, top=args.top)
@@ -76,11 +90,10 @@ def run(args: Namespace) -> None:
         raise InputError(
             f"--precision is a share between 0 and 1, such as 0.9, not {args.precision}."
         )
-    classifier = GraphClassifier.load(args.model)
+    classifier = load_classifier(args.model, args.device)
     source = open_source(args.source, "test")
-    examples = ModelEncoder(classifier.model_, args.device).features(source)
-    rows = held_out_rows(classifier, examples)
-    summary = summarise(rows, args.top, args.precision)
+    examples = features_for(classifier.model_, source)
+    rows, summary = score_model(classifier.model_, examples, args.top, args.precision)
 
     if args.json:
         print(json.dumps(summary, indent=1))

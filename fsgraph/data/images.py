@@ -5,11 +5,12 @@
 # %% auto #0
 __all__ = ['IMAGE_SUFFIXES', 'open_image', 'is_image', 'visible', 'files_under', 'ImageSet', 'square', 'fingerprint', 'decode']
 
-# %% ../../nbs/02_data/06_images.ipynb #963c35cc
+# %% ../../nbs/02_data/06_images.ipynb #ca60ba85
 import hashlib
 import os
 from collections.abc import Sequence
 from concurrent.futures import ThreadPoolExecutor
+from contextlib import nullcontext
 from dataclasses import dataclass
 from pathlib import Path
 
@@ -22,7 +23,7 @@ from tqdm import tqdm
 from ..basics.errors import InputError
 from ..basics.storage import atomic
 
-# %% ../../nbs/02_data/06_images.ipynb #5c7cc78e
+# %% ../../nbs/02_data/06_images.ipynb #f7a9ee15
 _SIXTEEN_TO_EIGHT_BITS = 257  # 65,535 / 255
 
 
@@ -36,10 +37,10 @@ def _as_rgb(image: Image.Image) -> Image.Image:
     return image.convert("RGB")
 
 
-def open_image(path: str | Path) -> Image.Image:
-    """The upright RGB picture in a file."""
+def open_image(path: str | Path | Image.Image) -> Image.Image:
+    """The upright RGB picture in a file, or in an image that is open already."""
     try:
-        with Image.open(path) as file:
+        with nullcontext(path) if isinstance(path, Image.Image) else Image.open(path) as file:
             upright = ImageOps.exif_transpose(file)
         return _as_rgb(upright)
     except (OSError, ValueError, SyntaxError, Image.DecompressionBombError) as error:

@@ -5,11 +5,12 @@
 # %% auto #0
 __all__ = ['EncoderIdentity', 'encoder_files', 'revision_of', 'Encoder', 'make_encoder']
 
-# %% ../../nbs/03_encoders/03_encoder.ipynb #cf9e2d19
+# %% ../../nbs/03_encoders/03_encoder.ipynb #f86c970b
 import hashlib
 from collections.abc import Mapping, Sequence
 from dataclasses import dataclass, replace
 from pathlib import Path
+from typing import Any
 
 import numpy as np
 import torch
@@ -21,7 +22,14 @@ from ..basics.runtime import choose_device, seeded
 from ..basics.storage import load_tensors
 from ..data.images import files_under, open_image, square
 from .backbones import embed_pixels, make_backbone
-from .pretrained import DEFAULT_ENCODERS, Network, load_pretrained
+from fsgraph.encoders.pretrained import (
+    DEFAULT_ENCODERS,
+    Network,
+    load_pretrained,
+    loading,
+    modality_of,
+    read_config,
+)
 
 # %% ../../nbs/03_encoders/03_encoder.ipynb #9352a77a
 _HASH_PREFIX = "sha256:"
@@ -104,14 +112,14 @@ def _from_checkpoint(identity: EncoderIdentity, device: torch.device) -> Network
 
     return Network(encode, size)
 
-# %% ../../nbs/03_encoders/03_encoder.ipynb #de147336
+# %% ../../nbs/03_encoders/03_encoder.ipynb #a0862c54
 _SMALLEST_SIZE = 16  # Conv-4 halves a picture four times
 _IMAGE_BATCH = 32
 _TEXT_BATCH = 512
 
 
 class Encoder:
-    """Image paths or texts to vectors `[n, dim]`, with values that float16 can hold."""
+    """Pictures, their paths or texts to vectors `[n, dim]`, with values that float16 can hold."""
 
     def __init__(self, identity: EncoderIdentity, device: str | None = None) -> None:
         if identity.size is not None:
@@ -132,7 +140,7 @@ class Encoder:
         revision = self.network.commit or identity.revision
         self.identity = replace(identity, revision=revision, size=self.network.size)
 
-    def __call__(self, items: Sequence[str]) -> Tensor:
+    def __call__(self, items: Sequence[Any]) -> Tensor:
         takes_images = self.identity.modality == "image"
         step = _IMAGE_BATCH if takes_images else _TEXT_BATCH
         read = open_image if takes_images else str
@@ -143,9 +151,18 @@ class Encoder:
         return torch.cat(vectors).half().float()
 
 
+def _modality_of(name: str) -> str:
+    path = Path(name)
+    if path.is_file() or (path / "best.safetensors").is_file():
+        return "image"
+    with loading(name):
+        config, _ = read_config(name, revision=None)
+    return modality_of(config)
+
+
 def make_encoder(
-    name: str | None, modality: str, size: int | None = None, device: str | None = None
+    name: str | None, modality: str | None, size: int | None = None, device: str | None = None
 ) -> Encoder:
-    """The named encoder, or the default one for `modality`."""
-    identity = EncoderIdentity(name or DEFAULT_ENCODERS[modality], modality, size=size)
-    return Encoder(identity, device)
+    """The named encoder, or the default one for `modality`. With neither, that for texts."""
+    name = name or DEFAULT_ENCODERS[modality or "text"]
+    return Encoder(EncoderIdentity(name, modality or _modality_of(name), size=size), device)

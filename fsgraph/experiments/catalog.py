@@ -12,7 +12,7 @@ from ..basics.errors import require_choice
 from .bench import Bench
 from .record import Row
 
-# %% ../../nbs/08_experiments/01_catalog.ipynb #76a3440e
+# %% ../../nbs/08_experiments/01_catalog.ipynb #e67170d0
 # Each experiment, and the module of `fsgraph.experiments` that defines it.
 EXPERIMENTS = {
     "synthetic": "synthetic",
@@ -24,6 +24,7 @@ EXPERIMENTS = {
     "table6": "imagenet_fs",
     "gnn": "gnn",
     "prior": "prior",
+    "classifier": "classifier",
     "defaults": "defaults",
 }
 

@@ -2,7 +2,8 @@ import pandas as pd
 import pytest
 
 from fsgraph import LabelGraph
-from fsgraph.analysis.figures import gain_by_hardness, mistakes_by_severity, severity
+from fsgraph.analysis.figures import gain_by_hardness, mistakes_by_severity
+from fsgraph.analysis.metrics import severity
 
 
 @pytest.fixture

@@ -2,6 +2,7 @@ import numpy as np
 import pytest
 
 from fsgraph import GraphClassifier
+from fsgraph.data.planted import planted_catalogue
 
 
 @pytest.fixture(scope="session")
@@ -32,3 +33,9 @@ def classifier(train, tree):
 def twin(train):
     """The same without the graph."""
     return GraphClassifier().fit(train.features, train.labels)
+
+
+@pytest.fixture(scope="session")
+def catalogue():
+    """A long tail of 36 classes with names."""
+    return planted_catalogue(150, families=6, test_rows=600)

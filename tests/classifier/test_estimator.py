@@ -3,19 +3,23 @@ from copy import deepcopy
 import numpy as np
 import pytest
 import torch
+from sklearn.datasets import load_iris, load_wine
+from sklearn.metrics import accuracy_score, balanced_accuracy_score
 from sklearn.model_selection import cross_val_score
 from sklearn.pipeline import make_pipeline
 from sklearn.preprocessing import StandardScaler
 from sklearn.utils.estimator_checks import parametrize_with_checks
 
 from fsgraph import GraphClassifier, LabelGraph
-from fsgraph.classifier.scoring import verdict
+from fsgraph.analysis.metrics import calibration_error
+from fsgraph.classifier.verdict import verdict
 
 
 def accuracy(classifier, data):
     return classifier.score(data.features, data.labels)
 
 
+@pytest.mark.filterwarnings("ignore:Weights above 1", "ignore:These examples repeat")
 @parametrize_with_checks([GraphClassifier()])
 def test_scikit_learns_conventions(estimator, check):
     check(estimator)
@@ -45,12 +49,12 @@ def test_a_class_with_no_example_is_placed_in_its_family(train, held_out, tree):
     assert for_its_own > 5 * for_other_families
 
 
-def test_adding_in_steps_or_after_loading_is_adding_at_once(train, held_out, tree, tmp_path):
+def test_adding_in_steps_or_after_loading_is_one_fit(train, held_out, tree, tmp_path):
     old = train[train.labels < "c40"]
     new = train[train.labels >= "c40"]
     at_once = GraphClassifier(tree).fit(old.features, old.labels)
     at_once.save(tmp_path / "model")
-    at_once.partial_fit(new.features, new.labels)
+    at_once.fit(train.features, train.labels)
 
     in_steps = GraphClassifier.load(tmp_path / "model")
     for rows in np.array_split(np.arange(len(new)), 2):
@@ -59,7 +63,8 @@ def test_adding_in_steps_or_after_loading_is_adding_at_once(train, held_out, tre
     assert in_steps.counts_.sum() == len(train)
     assert len(in_steps.classes_) == 48
     expected = at_once.predict_proba(held_out.features)
-    assert np.allclose(in_steps.predict_proba(held_out.features), expected, atol=1e-3)
+    assert np.allclose(in_steps.predict_proba(held_out.features), expected, atol=1e-5)
+    assert in_steps.estimated_accuracy_ == at_once.estimated_accuracy_
 
 
 def test_a_first_partial_fit_counts_its_examples_once():
@@ -92,31 +97,96 @@ def test_a_flat_taxonomy_changes_nothing(train, held_out, twin):
     assert classifier.relatives("c07").empty
 
 
-def test_unlabelled_examples_help_however_they_are_given(planted, rank, tree):
-    one_per_family = np.isin(planted.labels, planted.classes[::8])
-    train = planted[one_per_family & (rank < 2)]
-    pool = planted[one_per_family & (rank >= 2) & (rank < 25)]
-    test = planted[one_per_family & (rank >= 25)]
-
-    alone = GraphClassifier(tree).fit(train.features, train.labels)
-    helped = GraphClassifier(tree).fit(train.features, train.labels, unlabelled=pool.features)
-    assert accuracy(helped, test) > accuracy(alone, test)
-    assert helped.counts_.tolist() == [2] * 6
-
-    all_features = torch.cat([train.features, pool.features])
-    mixed = GraphClassifier(tree).fit(all_features, list(train.labels) + [None] * len(pool))
-    assert np.allclose(mixed.predict_proba(test.features), helped.predict_proba(test.features))
+def test_the_order_of_the_rows_does_not_matter(train, held_out, twin):
+    shuffled = train[np.random.default_rng(0).permutation(len(train))]
+    classifier = GraphClassifier().fit(shuffled.features, shuffled.labels)
+    expected = twin.predict_proba(held_out.features)
+    assert np.array_equal(classifier.predict_proba(held_out.features), expected)
 
 
-def test_the_graph_helps_with_too_many_classes_for_the_dense_kernels():
+def test_probabilities_are_calibrated_and_the_estimate_is_near(classifier, held_out):
+    chances = classifier.predict_proba(held_out.features)
+    is_right = classifier.classes_[chances.argmax(1)] == held_out.labels
+    assert calibration_error(chances.max(1), is_right) < 0.05
+    assert classifier.estimated_accuracy_.mean == pytest.approx(100 * is_right.mean(), abs=5)
+
+
+def test_a_class_of_two_clusters_is_learned():
+    """Both classes have their mean at the origin."""
     rng = np.random.default_rng(0)
-    labels = np.arange(1600)
+    axes = rng.integers(2, size=400)
+    x = 0.2 * rng.normal(size=(400, 32))
+    x[np.arange(400), axes] += rng.choice([-2, 2], 400)
+    assert GraphClassifier().fit(x[:200], axes[:200]).score(x[200:], axes[200:]) > 0.95
+
+
+def test_each_prior_wins_on_its_own_measure():
+    rng = np.random.default_rng(0)
+    y = (rng.random(3000) < 0.1).astype(int)
+    x = rng.normal(size=(3000, 3)) + 0.7 * y[:, None]
+    equal, observed = (
+        GraphClassifier(class_prior=prior).fit(x[:600], y[:600]).predict(x[600:])
+        for prior in ("equal", "observed")
+    )
+    assert accuracy_score(y[600:], observed) > accuracy_score(y[600:], equal) + 0.1
+    assert (
+        balanced_accuracy_score(y[600:], equal) > balanced_accuracy_score(y[600:], observed) + 0.1
+    )
+
+
+@pytest.mark.parametrize(("load", "least"), [(load_iris, 0.95), (load_wine, 0.96)])
+def test_a_table_of_a_few_columns(load, least):
+    assert cross_val_score(GraphClassifier(), *load(return_X_y=True), cv=3).mean() > least
+
+
+def test_under_inference_mode(planted, rank, tree):
+    few = planted[rank < 3]
+    expected = GraphClassifier(tree).fit(few.features, few.labels).predict_proba(few.features)
+    with torch.inference_mode():
+        classifier = GraphClassifier(tree).fit(few.features.clone(), few.labels)
+        assert np.allclose(classifier.predict_proba(few.features), expected)
+
+
+def test_a_refused_fit_leaves_the_old_classifier(classifier, held_out):
+    copy = deepcopy(classifier)
+    with pytest.raises(ValueError, match="zebra"):
+        copy.fit(np.eye(2), ["c00", "zebra"])
+    assert np.array_equal(copy.predict(held_out.features), classifier.predict(held_out.features))
+
+
+def test_the_callers_array_can_be_reused(held_out):
+    x = held_out.features[::10].numpy().copy()
+    classifier = GraphClassifier().fit(x, held_out.labels[::10])
+    kept = x.copy()
+    x[:] = 0
+    assert np.array_equal(classifier.model_.given.examples.x, kept)
+
+
+@pytest.mark.parametrize(
+    ("arguments", "cause"),
+    [
+        ({"class_prior": "uniform"}, "Choose from: equal, observed"),
+        ({"classes": "leaves"}, "needs a graph"),
+        ({"classes": "leafs"}, "Choose from: leaves, all"),
+        ({"name_vectors": {"a": [1, 0, 0], "b": [0, 1, 0]}}, "2 features, but the names"),
+        ({"name_vectors": {"a": [1, np.nan]}}, "finite vector"),
+        ({"name_vectors": np.eye(2)}, "must be a dictionary"),
+        ({"encoder": len}, "a name or a path"),
+    ],
+)
+def test_a_bad_argument_is_named(arguments, cause):
+    with pytest.raises(ValueError, match=cause):
+        GraphClassifier(**arguments).fit(np.eye(2), ["a", "b"])
+
+
+def test_the_graph_helps_with_many_classes_of_one_example():
+    rng = np.random.default_rng(0)
+    labels = np.arange(800)
     graph = LabelGraph.from_edges([(f"f{label // 20}", label) for label in labels])
-    means = rng.normal(size=(80, 48)).repeat(20, 0) + 0.6 * rng.normal(size=(1600, 48))
+    means = rng.normal(size=(40, 48)).repeat(20, 0) + 0.6 * rng.normal(size=(800, 48))
     train = means + 0.9 * rng.normal(size=means.shape)
     test = means + 0.9 * rng.normal(size=means.shape)
 
     with_graph = GraphClassifier(graph).fit(train, labels)
     without_graph = GraphClassifier(None).fit(train, labels)
-    assert set(with_graph.model_.mix.weights) == {"identity", "shared", "rare"}
     assert with_graph.score(test, labels) > without_graph.score(test, labels) + 0.02

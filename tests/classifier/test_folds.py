@@ -1,36 +1,61 @@
 import numpy as np
 import pytest
 
-from fsgraph.classifier.folds import draw_folds, hold_out
+from fsgraph.classifier.examples import Examples, distinct_rows
+from fsgraph.classifier.folds import MOST_TESTED, draw_folds
 
 
-def codes_with(counts):
-    return np.repeat(np.arange(len(counts)), counts)
+def rows_of(counts, x=None):
+    codes = np.repeat(np.arange(len(counts)), counts)
+    if x is None:
+        x = np.random.default_rng(0).standard_normal((len(codes), 4))
+    examples = Examples(x, codes, np.ones(len(codes)), np.arange(len(codes)))
+    return distinct_rows(examples, np.arange(len(counts)))
 
 
-def test_no_tested_row_is_kept_and_no_class_is_emptied():
-    codes = codes_with([1, 0, 2, 3, 40] * 6)
-    fold = hold_out(codes, 1000, np.random.default_rng(0))
-    kept_counts = np.bincount(codes[fold.kept])
-    assert not set(fold.kept) & set(fold.tested)
-    assert set(codes[fold.kept]) == set(codes)
-    assert set(kept_counts[codes[fold.tested[fold.is_stand_in]]]) == {1}
-    assert fold.weights[fold.is_stand_in].sum() == pytest.approx(1 / 4)
+def test_every_row_is_tested_once_and_never_kept_meanwhile():
+    folds = list(draw_folds(rows_of([2, 3, 7, 25])))
+    assert sorted(np.concatenate([fold.tested for fold in folds])) == list(range(37))
+    assert not any(fold.is_kept[fold.tested].any() for fold in folds)
 
 
-@pytest.mark.parametrize(
-    ("counts", "cut"), [([5] * 9, 0), ([5] * 10, 1), ([5] * 11, 2), ([5, 5, 1], 1)]
-)
-def test_how_many_classes_stand_in_for_rare_ones(counts, cut):
-    codes = codes_with(counts)
-    fold = hold_out(codes, 1000, np.random.default_rng(0))
-    assert len(set(codes[fold.tested[fold.is_stand_in]])) == cut
+@pytest.mark.parametrize(("counts", "tested"), [([1] * 20, 0), ([1] * 20 + [0], 20)])
+def test_an_only_example_is_held_out_only_if_some_class_has_none(counts, tested):
+    assert sum(len(fold.tested) for fold in draw_folds(rows_of(counts))) == tested
 
 
-def test_many_classes_leave_room_for_few_tested_rows():
-    folds = draw_folds(codes_with([10] * 100), classes=40_000)
-    assert sum(len(fold.tested) for fold in folds) == 500
+@pytest.mark.parametrize("count", [0, 1])
+def test_stand_ins_have_the_count_that_is_missing(count):
+    rows = rows_of([30] * 10 + [count] * 10)
+    stand_ins = 0
+    for fold in draw_folds(rows):
+        codes = rows.codes[fold.tested[fold.is_stand_in]]
+        assert set(rows[fold.is_kept].counts[codes]) <= {count}
+        stand_ins += len(codes)
+    assert stand_ins == 80
 
 
-def test_one_example_a_class_gives_no_fold():
-    assert list(draw_folds(np.arange(5), classes=5)) == []
+def test_a_natural_tail_needs_no_stand_ins():
+    rows = rows_of([30] * 10 + [2] * 30 + [1] * 200)
+    assert not any(fold.is_stand_in.any() for fold in draw_folds(rows))
+
+
+def test_a_vector_with_two_labels_leaves_with_both():
+    x = np.random.default_rng(0).standard_normal((20, 4))
+    rows = rows_of([20, 20], x=np.concatenate([x, x]))
+    for fold in draw_folds(rows):
+        assert set(rows.groups[fold.tested]).isdisjoint(rows.groups[fold.is_kept])
+
+
+def test_a_rare_class_is_not_crowded_out_of_a_large_set():
+    rows = rows_of([100_000, 200])
+    (fold,) = draw_folds(rows)
+    is_rare = rows.codes[fold.tested] == 1
+    assert len(fold.tested) == MOST_TESTED
+    assert is_rare.sum() == 20
+    assert fold.stands_for[~is_rare].sum() == pytest.approx(10_000)
+
+
+def test_classes_of_one_count_lose_their_rows_together():
+    rows = rows_of([3] * 20)
+    assert [set(rows[fold.is_kept].counts) for fold in draw_folds(rows)] == [{2}] * 3

@@ -2,6 +2,7 @@ from pathlib import Path
 
 import numpy as np
 import pandas as pd
+import pytest
 import torch
 
 from fsgraph import GraphClassifier, LabelGraph
@@ -41,6 +42,55 @@ def test_label_text_and_a_mapping_from_a_file_survive_saving(train, tree, write,
 
     loaded = GraphClassifier.load(tmp_path / "model")
     assert loaded.mapping == {"first": "c00"}
-    assert loaded.model_.mix.weights["text"] > 0
+    assert "label text" in loaded.model_.blend.weights
     expected = classifier.predict_proba(train.features)
     assert np.allclose(loaded.predict_proba(train.features), expected)
+
+
+def test_what_is_saved_is_what_was_fitted(catalogue, write, tmp_path):
+    rows = [f"{parent},{child}\n" for parent, child in catalogue.graph.edges]
+    taxonomy = write("tree.csv", "parent,child\n" + "".join(rows))
+    names = {node: vector.copy() for node, vector in catalogue.name_vectors.items()}
+    classifier = GraphClassifier(taxonomy, classes="leaves", name_vectors=names)
+    classifier.fit(catalogue.train.features, catalogue.train.labels).save(tmp_path / "before")
+
+    taxonomy.write_text("parent,child\na,b\n")
+    names["f0-0"][:] = 1
+    classifier.set_params(classes=["zebra"], class_prior="observed", keep_unknown=True)
+    classifier.save(tmp_path / "after")
+    assert (tmp_path / "after").read_bytes() == (tmp_path / "before").read_bytes()
+
+
+@pytest.mark.parametrize("rows", [0, 150])
+def test_names_weights_ids_and_a_pool_survive_saving(catalogue, rows, tmp_path):
+    train = catalogue.train[np.arange(rows)]
+    ids = [f"={row:03}" for row in range(rows)]
+    weights = np.linspace(0.5, 2, rows) if rows else None
+    classifier = GraphClassifier(
+        catalogue.graph, classes="all", name_vectors=catalogue.name_vectors, class_prior="observed"
+    )
+    pool = catalogue.test.features[:200]
+    classifier.fit(train.features, train.labels, weights, unlabelled=pool, ids=ids)
+    classifier.save(tmp_path / "model")
+
+    loaded = GraphClassifier.load(tmp_path / "model")
+    assert loaded.report_ == classifier.report_
+    assert loaded.model_.given.examples.ids.tolist() == ids
+    assert np.allclose(loaded.predict_proba(pool), classifier.predict_proba(pool))
+
+    for model in (classifier, loaded):
+        model.partial_fit(catalogue.test.features[-5:], catalogue.test.labels[-5:])
+    assert np.allclose(loaded.predict_proba(pool), classifier.predict_proba(pool))
+
+
+def test_the_graph_is_not_in_the_header(classifier, tmp_path):
+    classifier.save(tmp_path / "model")
+    _, header = load_tensors(tmp_path / "model", "model")
+    assert header == {"kind": "model", "version": 2, "encoder": None}
+
+
+def test_a_damaged_description_is_called_damaged(twin, tmp_path, write):
+    twin.save(tmp_path / "model")
+    damaged = (tmp_path / "model").read_bytes().replace(b'"labels"', b"\xff" * 8)
+    with pytest.raises(ValueError, match="damaged"):
+        GraphClassifier.load(write("model", damaged))

@@ -1,10 +1,10 @@
-from fsgraph.classifier.predictor import ModelEncoder, answer_blocks, read_blocks
+from fsgraph.classifier.predictor import answer_blocks, read_blocks
 
 
 def test_answers_keep_their_ids_and_order_across_blocks_and_files(classifier, held_out, tmp_path):
     path = str(tmp_path / "queries.npz")
     held_out.save(path)
-    blocks = list(read_blocks(ModelEncoder(classifier.model_), [path, path]))
+    blocks = list(read_blocks(classifier.model_, [path, path]))
     assert len(blocks) > 2
 
     answers = list(answer_blocks(classifier, blocks, top=100))

@@ -1,37 +1,17 @@
-from copy import copy
-from dataclasses import replace
-
 import numpy as np
 import pytest
 
 from fsgraph import FeatureSet
-from fsgraph.basics.intervals import Estimate
-from fsgraph.classifier.scoring import held_out_rows, verdict
+from fsgraph.classifier.scoring import score_model
 
 
-@pytest.mark.parametrize(
-    ("gain", "words"),
-    [
-        (Estimate(3, 2), "a clear gain"),
-        (Estimate(-3, 2), "a loss"),
-        (Estimate(-1, 2), "too small to tell"),
-        (None, "was not measured"),
-    ],
-)
-def test_the_verdict_follows_the_gain(classifier, gain, words):
-    changed = copy(classifier)
-    calibration = replace(classifier.model_.calibration, gain=gain)
-    changed.model_ = replace(classifier.model_, calibration=calibration)
-    assert "Related classes look alike" in verdict(changed)
-    assert words in verdict(changed)
+@pytest.fixture(scope="module")
+def scored(classifier, held_out):
+    return score_model(classifier.model_, held_out)
 
 
-def test_the_verdict_without_a_graph(twin):
-    assert "No taxonomy" in verdict(twin)
-
-
-def test_the_rebuilt_baseline_is_the_twin_that_never_had_a_graph(classifier, twin, held_out):
-    rows = held_out_rows(classifier, held_out)
+def test_the_baseline_is_the_twin_that_never_had_a_graph(scored, classifier, twin, held_out):
+    rows, _ = scored
     assert rows.baseline.tolist() == twin.predict(held_out.features).tolist()
     assert rows.graph.tolist() == classifier.predict(held_out.features).tolist()
     assert ((rows["rank"] == 0) == (rows.graph == rows.label)).all()
@@ -41,6 +21,21 @@ def test_the_rebuilt_baseline_is_the_twin_that_never_had_a_graph(classifier, twi
     assert np.allclose(rows.hardness, np.log((1 - chance) / chance), atol=1e-3)
 
 
+def test_severity_is_one_within_a_family_and_two_outside(scored):
+    rows, summary = scored
+    for arm in ("graph", "baseline"):
+        mistakes = rows[rows[arm] != rows.label]
+        said, meant = (mistakes[column].str[1:].astype(int) // 8 for column in (arm, "label"))
+        assert summary["severity"][arm] == pytest.approx(1 + np.mean(said != meant))
+
+
+def test_falling_back_names_fewer_classes_and_still_informs(scored):
+    _, summary = scored
+    fallback = summary["fallback"]["graph"]
+    assert 0 < fallback["accuracy"] < summary["top_k"]["1"]
+    assert fallback["accuracy"] < fallback["information"] < 90
+
+
 def test_a_class_that_the_model_lacks_is_refused(classifier):
     with pytest.raises(ValueError, match="no class named 'zebra'"):
-        held_out_rows(classifier, FeatureSet(np.ones((1, 32)), ["zebra"]))
+        score_model(classifier.model_, FeatureSet(np.ones((1, 32)), ["zebra"]))

@@ -8,7 +8,7 @@ from pathlib import Path
 import numpy as np
 import pytest
 
-from fsgraph import FeatureSet
+from fsgraph import FeatureSet, GraphClassifier
 
 ODD_NAMES = {"c00": "=1+1", "c01": "<script>$x_$"}
 MAPPED_GRAPH = ["--graph", "tree.csv", "--mapping", "map.csv"]
@@ -95,3 +95,24 @@ def test_features_from_another_encoder_are_refused(cli, toy_benchmark, encoder, 
     cli("fit", photos, "--encoder", encoder, "-o", tmp_path / "model")
     cli("embed", photos, "--encoder", encoder, "--size", 32, "-o", tmp_path / "larger.npz")
     assert "32 px" in cli("score", tmp_path / "model", tmp_path / "larger.npz", fails=True)
+
+
+def test_the_report_as_json_is_the_models_own(cli, odd):
+    options = [*MAPPED_GRAPH, "--classes", "all", "--class-prior", "observed", "--json"]
+    report = cli("fit", "odd.npz", *options, "-o", "model")
+    classifier = GraphClassifier.load("model")
+    assert classifier.class_prior == "observed"
+    assert report["classes"] == 48 + 6 + 1
+    assert report["estimated_accuracy"] == vars(classifier.estimated_accuracy_)
+    assert classifier.model_.given.examples.ids[5] == "0040"
+
+
+def test_a_file_called_leaves_is_still_a_file(cli, odd, write):
+    write("leaves", "f0\n")
+    assert "49 classes" in cli(
+        "fit", "odd.npz", *MAPPED_GRAPH, "--classes", "leaves", "-o", "model"
+    )
+
+
+def test_fitting_needs_examples_or_classes(cli, files):
+    assert "Give a SOURCE" in cli("fit", "--graph", "tree.csv", "-o", "model", fails=True)

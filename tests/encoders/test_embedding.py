@@ -6,7 +6,7 @@ import torch
 from PIL import Image
 
 from fsgraph import FeatureSet
-from fsgraph.encoders.embedding import embed, encoder_of, training_features
+from fsgraph.encoders.embedding import embed, encoder_of, encoder_to_keep
 from fsgraph.encoders.encoder import make_encoder
 
 
@@ -63,17 +63,15 @@ def test_another_encoder_reuses_no_block(interrupted, checkpoint, photos):
 
 def test_a_named_encoder_can_only_say_where_the_features_own_is(checkpoint, photos, tmp_path):
     path = checkpoint()
-    features, made_by = training_features(photos, path, None, None)
+    features = embed(photos, make_encoder(path, "image"))
     moved = shutil.move(path, str(tmp_path / "moved.safetensors"))
-    assert training_features(features, None, None, None) == (features, made_by)
-
-    _, found = training_features(features, moved, None, None)
-    assert found.name == moved
+    assert encoder_to_keep(features, None, None, None).name == path
+    assert encoder_to_keep(features, moved, None, None).name == moved
     with pytest.raises(ValueError, match="These features were made by"):
-        training_features(features, checkpoint(seed=1), None, None)
+        encoder_to_keep(features, checkpoint(seed=1), None, None)
 
 
 def test_features_from_an_unknown_encoder_cannot_be_given_one(planted, checkpoint):
-    assert training_features(planted, None, None, None) == (planted, None)
+    assert encoder_to_keep(planted, None, None, None) is None
     with pytest.raises(ValueError, match="does not say which encoder"):
-        training_features(planted, checkpoint(), None, None)
+        encoder_to_keep(planted, checkpoint(), None, None)

@@ -9,6 +9,7 @@ from PIL import Image, ImageOps
 from sentence_transformers import SentenceTransformer
 from sklearn.datasets import load_sample_image
 
+from fsgraph import GraphClassifier
 from fsgraph.encoders.encoder import make_encoder
 
 MINI_LM = "sentence-transformers/all-MiniLM-L6-v2"
@@ -77,3 +78,25 @@ def test_a_missing_library_names_the_extra(tmp_path, monkeypatch):
     monkeypatch.setitem(sys.modules, "transformers", None)
     with pytest.raises(ValueError, match=r'pip install ".\[encoders\]"'):
         make_encoder(str(tmp_path), "text")
+
+
+def test_a_classifier_on_day_zero_that_then_learns(cli, write, tmp_path):
+    graph = write("tree.txt", "travel > flight\ntravel > hotel\nbank > account balance\n")
+    report = cli("fit", "--graph", graph, "--classes", "leaves", "-o", tmp_path / "m", "--json")
+    assert (report["classes"], report["examples"], report["estimated_accuracy"]) == (3, 0, None)
+
+    classifier = GraphClassifier.load(tmp_path / "m")
+    assert classifier.predict(["two plane tickets"]).tolist() == ["travel > flight"]
+    classifier.partial_fit(["a suite with a view"], ["hotel"])
+    assert classifier.classes_.tolist() == ["account balance", "flight", "hotel"]
+    assert classifier.predict(["how much have I saved"]).tolist() == ["account balance"]
+
+
+def test_names_can_be_turned_off_and_codes_are_no_names(cli, write, tmp_path):
+    options = ["-o", tmp_path / "m", "--json"]
+    assert cli("fit", write("t.csv", TEXTS), "--no-names", *options)["names"] == "absent"
+
+    texts = ["book me a flight", "I need a room"]
+    classifier = GraphClassifier(encoder=MINI_LM)
+    assert classifier.fit(texts, ["flight", "hotel"]).report_["names"] == "used"
+    assert classifier.fit(texts, ["T-17", "T-18"]).report_["names"] == "absent"

@@ -42,6 +42,22 @@ def test_version_1_model_answers_as_it_did_and_still_learns(features):
     assert len(model.classes_) == 22
 
 
+def test_version_1_model_says_to_fit_again_for_what_needs_examples(features):
+    model = GraphClassifier.load(V1 / "model.safetensors")
+    assert model.estimated_accuracy_ is None
+    model.set_params(class_prior="observed")
+    with pytest.raises(ValueError, match="Fit it again"):
+        model.partial_fit(features.features[:1], features.labels[:1])
+
+    assert model.fit(features.features, features.labels).estimated_accuracy_ is not None
+
+
+def test_version_1_model_is_scored_as_it_was(cli):
+    summary = cli("score", V1 / "model.safetensors", V1 / "features.npz", "--json")
+    assert summary["calibration_error"] == pytest.approx(0.0081315, abs=1e-6)
+    assert summary["shuffled_gain"] == {"mean": 0, "ci95": 0}
+
+
 def test_version_1_checkpoint(features):
     trained = load_trained(V1 / "checkpoint.safetensors")
     assert trained.recipe.name == "matching"
@@ -67,7 +83,7 @@ def test_a_model_that_is_cut_short_says_so(write):
 
 def test_a_model_from_a_later_release_says_to_upgrade(write):
     model = (V1 / "model.safetensors").read_bytes()
-    later = model.replace(rb"\"version\": 1", rb"\"version\": 2")
+    later = model.replace(rb"\"version\": 1", rb"\"version\": 9")
     with pytest.raises(ValueError, match="Upgrade"):
         GraphClassifier.load(write("model", later))
 

@@ -4,13 +4,15 @@
 
 # %% auto #0
 __all__ = ['LEAST_VALIDATION_CLASSES', 'MOST_NOISE_FACTOR', 'BaseClasses', 'condition_on_base', 'Belief', 'NovelStage',
-           'LeaveOutStage', 'updated_means', 'nearest_mean_scores', 'separation', 'measure_noise_factor', 'Prior']
+           'LeaveOutStage', 'updated_means', 'nearest_mean_scores', 'separation', 'measure_noise_factor', 'Noise',
+           'noise_of', 'Prior']
 
-# %% ../../../nbs/04_learners/prior/06_learner.ipynb #3cba0ab7
+# %% ../../../nbs/04_learners/prior/06_learner.ipynb #887d3b28
 from collections.abc import Mapping
 from dataclasses import dataclass, replace
 from functools import partial
 from typing import Self
+from weakref import WeakKeyDictionary
 
 import numpy as np
 import torch
@@ -28,7 +30,13 @@ from .mix import choose_mix
 from .process import Process
 from .readings import Readings, Tally
 from .unlabelled import with_unlabelled
-from .whitening import SHRINKAGE_FLOOR, Whitening, fit_whitening
+from fsgraph.learners.prior.whitening import (
+    SHRINKAGE_FLOOR,
+    Spectrum,
+    Whitening,
+    spectrum_of,
+    whitening_of,
+)
 
 # %% ../../../nbs/04_learners/prior/06_learner.ipynb #53ab96b9
 @dataclass(frozen=True)
@@ -133,7 +141,7 @@ def nearest_mean_scores(centred: Tensor, means: Tensor, precision: Tensor) -> Te
     products = (weights @ centred.mT).mT
     return products / lengths + bias[:, None]
 
-# %% ../../../nbs/04_learners/prior/06_learner.ipynb #7720bfbe
+# %% ../../../nbs/04_learners/prior/06_learner.ipynb #b499bc10
 LEAST_VALIDATION_CLASSES = 5  # a variance between fewer is too rough to act on
 MOST_NOISE_FACTOR = 5.0
 
@@ -149,14 +157,41 @@ def separation(data: FeatureSet, whitening: Whitening) -> float:
     return max(between / within - from_sampling, 1e-3)
 
 
-def measure_noise_factor(base: FeatureSet, val: FeatureSet, whitening: Whitening) -> float:
+def measure_noise_factor(base_separation: float, val: FeatureSet, whitening: Whitening) -> float:
     """How much noisier a reading of a new class is. It is 1 if `val` is too small to tell."""
     classes = len(val.classes)
     if classes < LEAST_VALIDATION_CLASSES or len(val) < 2 * classes:
         return 1.0
-    return min(separation(base, whitening) / separation(val, whitening), MOST_NOISE_FACTOR)
+    return min(base_separation / separation(val, whitening), MOST_NOISE_FACTOR)
 
-# %% ../../../nbs/04_learners/prior/06_learner.ipynb #08c5d085
+# %% ../../../nbs/04_learners/prior/06_learner.ipynb #0a0b164c
+@dataclass(frozen=True)
+class Noise:
+    """What the base examples show at one floor."""
+
+    whitening: Whitening
+    precision: Tensor  # W² / τ
+    separation: float
+
+
+_SPECTRA: WeakKeyDictionary[FeatureSet, Spectrum] = WeakKeyDictionary()
+_NOISES: WeakKeyDictionary[FeatureSet, dict[float, Noise]] = WeakKeyDictionary()
+
+
+def noise_of(base: BaseClasses, floor: float) -> Noise:
+    """It is worked out once for each feature set and floor."""
+    examples = base.examples
+    if examples not in _SPECTRA:
+        _SPECTRA[examples] = spectrum_of(examples.features, base.codes)
+
+    by_floor = _NOISES.setdefault(examples, {})
+    if floor not in by_floor:
+        whitening = whitening_of(_SPECTRA[examples], floor)
+        precision = whitening.matrix @ whitening.matrix / whitening.temperature
+        by_floor[floor] = Noise(whitening, precision, separation(examples, whitening))
+    return by_floor[floor]
+
+# %% ../../../nbs/04_learners/prior/06_learner.ipynb #7b5d5d43
 @dataclass(kw_only=True)
 class Prior:
     """Nearest posterior mean, under a Gaussian process over labels."""
@@ -176,14 +211,15 @@ class Prior:
 
     def calibrate(self, val: FeatureSet) -> None:
         """Allow for an encoder that separates the base classes better than new ones."""
-        noise_factor = measure_noise_factor(self.base.examples, val, self.whitening)
+        noise_factor = measure_noise_factor(self.noise.separation, val, self.whitening)
         if noise_factor > 1:
             self._fit_noise(noise_factor)
 
     def _fit_noise(self, noise_factor: float) -> None:
         floor = 1 - (1 - self.floor) / noise_factor
-        self.whitening = fit_whitening(self.base.examples.features, self.base.codes, floor)
-        self.precision = self.whitening.matrix @ self.whitening.matrix / self.whitening.temperature
+        self.noise = noise_of(self.base, floor)
+        self.whitening = self.noise.whitening
+        self.precision = self.noise.precision
         self.support_variance = noise_factor * self.whitening.variance
         self._stages: dict[tuple[str, ...], NovelStage | LeaveOutStage] = {}
 

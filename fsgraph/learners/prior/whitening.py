@@ -4,7 +4,7 @@
 
 # %% auto #0
 __all__ = ['TINY', 'SHRINKAGE_FLOOR', 'GUESSED_NOISE_SHARE', 'GUESS_WEIGHT', 'Whitening', 'oracle_shrinkage', 'whitening_scales',
-           'noise_by_direction', 'fit_whitening']
+           'noise_by_direction', 'Spectrum', 'spectrum_of', 'whitening_of', 'fit_whitening']
 
 # %% ../../../nbs/04_learners/prior/01_whitening.ipynb #8443585a
 from dataclasses import dataclass
@@ -60,8 +60,20 @@ def noise_by_direction(eigenvalues: Tensor, degrees_of_freedom: int, total: floa
     guessed = GUESS_WEIGHT * GUESSED_NOISE_SHARE * total
     return (observed + guessed) / (degrees_of_freedom + GUESS_WEIGHT)
 
-# %% ../../../nbs/04_learners/prior/01_whitening.ipynb #f643cd93
-def fit_whitening(x: Tensor, codes: Tensor, floor: float = SHRINKAGE_FLOOR) -> Whitening:
+# %% ../../../nbs/04_learners/prior/01_whitening.ipynb #c752f130
+@dataclass(frozen=True, eq=False)
+class Spectrum:
+    """Σ, by its eigenvectors, and what else the whitening needs of the examples."""
+
+    centre: Tensor  # [dim]
+    eigenvalues: Tensor  # [dim]
+    directions: Tensor  # [dim, dim], one eigenvector in each column
+    offsets: Tensor  # [classes, dim], of the class means from their mean, along the directions
+    degrees_of_freedom: int
+    total: float  # v
+
+
+def spectrum_of(x: Tensor, codes: Tensor) -> Spectrum:
     """From examples `[n, dim]` and their classes, numbered from 0 without gaps."""
     centre = x.mean(0)
     u = centre_and_normalise(x, centre)
@@ -72,13 +84,23 @@ def fit_whitening(x: Tensor, codes: Tensor, floor: float = SHRINKAGE_FLOOR) -> W
     degrees_of_freedom = len(x) - len(means)
     covariance = residuals.T @ residuals / max(degrees_of_freedom, 1)
     eigenvalues, directions = torch.linalg.eigh(covariance.double())
+    offsets = (means - means.mean(0)).double() @ directions
+    return Spectrum(centre, eigenvalues, directions, offsets, degrees_of_freedom, total)
 
-    shrinkage = max(floor, oracle_shrinkage(eigenvalues, degrees_of_freedom))
+
+def whitening_of(spectrum: Spectrum, floor: float) -> Whitening:
+    """With a shrinkage of at least `floor`."""
+    eigenvalues = spectrum.eigenvalues
+    shrinkage = max(floor, oracle_shrinkage(eigenvalues, spectrum.degrees_of_freedom))
     scales = whitening_scales(eigenvalues, shrinkage)
-    matrix = (directions * scales) @ directions.T
+    matrix = (spectrum.directions * scales) @ spectrum.directions.T
 
-    noise = noise_by_direction(eigenvalues, degrees_of_freedom, total) * scales**2
-    offsets = (means - means.mean(0)).double() @ directions * scales
-    signal = offsets.square().mean(0) + TINY
+    noise = noise_by_direction(eigenvalues, spectrum.degrees_of_freedom, spectrum.total) * scales**2
+    signal = (spectrum.offsets * scales).square().mean(0) + TINY
     temperature = (noise * signal).sum() / signal.sum()
-    return Whitening(centre, matrix.float(), float(noise.mean()), float(temperature))
+    return Whitening(spectrum.centre, matrix.float(), float(noise.mean()), float(temperature))
+
+
+def fit_whitening(x: Tensor, codes: Tensor, floor: float = SHRINKAGE_FLOOR) -> Whitening:
+    """Both steps."""
+    return whitening_of(spectrum_of(x, codes), floor)

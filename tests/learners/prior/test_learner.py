@@ -1,10 +1,11 @@
 from dataclasses import replace
+from unittest.mock import Mock
 
 import numpy as np
 import pytest
 import torch
 
-from fsgraph import part
+from fsgraph import evaluate, part
 from fsgraph.graphs.kernels import make_kernels
 from fsgraph.learners.prior.learner import Prior
 
@@ -56,3 +57,10 @@ def test_too_few_validation_classes_change_nothing(prior, planted):
 def test_one_base_class_is_refused(planted):
     with pytest.raises(ValueError, match="needs two or more, not 1"):
         Prior().prepare(planted[planted.labels == "c00"], None)
+
+
+def test_all_arms_share_one_eigendecomposition(planted, tree, monkeypatch):
+    eigh = Mock(wraps=torch.linalg.eigh)
+    monkeypatch.setattr(torch.linalg, "eigh", eigh)
+    evaluate(planted, graph=tree, episodes=10)
+    assert eigh.call_count == 1

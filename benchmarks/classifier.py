@@ -1,0 +1,97 @@
+"""How the classifier's time and memory grow with its rows and its classes."""
+
+import json
+import subprocess
+import sys
+import time
+from collections.abc import Iterator
+from dataclasses import asdict, dataclass
+
+import numpy as np
+from measure import Comparison, own_peak_megabytes
+
+from fsgraph import GraphClassifier, LabelGraph
+
+DIM = 384
+FAMILY_SIZE = 10
+NOISE = 3.5  # of an example about its class, where a class's offset from its family is 1
+QUERIES = 2000
+
+
+@dataclass(frozen=True)
+class Costs:
+    """Of one fit, in a process of its own."""
+
+    fit: float  # seconds
+    answer: float  # seconds for a thousand queries
+    before: float  # megabytes, with the libraries loaded
+    peak: float  # megabytes, with the caller's own copy of the vectors
+    accuracy: float
+
+
+def measure(rows: int, classes: int) -> Costs:
+    """On made-up vectors, in families of families, with a name for each class."""
+    before = own_peak_megabytes()
+    rng = np.random.default_rng(0)
+    families = np.arange(classes) // FAMILY_SIZE
+    edges = [(f"f{family}", label) for label, family in enumerate(families)]
+    edges += [(f"g{family // FAMILY_SIZE}", f"f{family}") for family in set(families)]
+
+    def noise(count: int) -> np.ndarray:
+        return rng.standard_normal((count, DIM), np.float32)
+
+    means = noise(classes) + noise(classes)[families] + noise(classes)[families // FAMILY_SIZE]
+    names = dict(enumerate(means + NOISE * noise(classes)))
+    y = rng.integers(classes, size=rows + QUERIES)
+    x = noise(len(y))
+    for block in np.array_split(np.arange(len(y)), 100):
+        x[block] = means[y[block]] + NOISE * x[block]
+
+    model = GraphClassifier(LabelGraph.from_edges(edges), classes="leaves", name_vectors=names)
+    started = time.perf_counter()
+    model.fit(x[:rows], y[:rows])
+    fitted = time.perf_counter()
+    accuracy = 100 * model.score(x[rows:], y[rows:])
+    answer = 1000 * (time.perf_counter() - fitted) / QUERIES
+    return Costs(fitted - started, answer, before, own_peak_megabytes(), accuracy)
+
+
+def costs_of(rows: int, classes: int) -> Costs:
+    printed = subprocess.check_output([sys.executable, __file__, str(rows), str(classes)])
+    return Costs(**json.loads(printed))
+
+
+def classifier() -> Iterator[Comparison]:
+    """Ten times the rows, or the classes, should cost no more than about ten times as much."""
+    small = costs_of(15_000, 1000)
+    against = "15,000 rows in 1,000 classes"
+    for size, large in {
+        "ten times the rows": costs_of(150_000, 1000),
+        "ten times the classes": costs_of(15_000, 10_000),
+    }.items():
+        pairs = {
+            "GraphClassifier.fit": (large.fit, small.fit, "s"),
+            "1,000 answers": (large.answer, small.answer, "s"),
+            "added memory": (large.peak - large.before, small.peak - small.before, "MB"),
+        }
+        for work, (ours, theirs, unit) in pairs.items():
+            yield Comparison(
+                f"{work}, {size}", against=against, ours=ours, theirs=theirs, unit=unit, within=10
+            )
+
+    largest = costs_of(1_000_000, 10_000)
+    size = "a million rows in 10,000 classes"
+    yield Comparison(
+        f"GraphClassifier.fit, {size}",
+        against=against,
+        ours=largest.fit,
+        theirs=small.fit,
+        within=1_000_000 / 15_000,
+    )
+    yield Comparison(
+        f"peak memory, {size}", against="8 GB", ours=largest.peak, theirs=8000, unit="MB", within=1
+    )
+
+
+if __name__ == "__main__":
+    print(json.dumps(asdict(measure(*map(int, sys.argv[1:])))))

@@ -41,7 +41,7 @@ def embed_names(
     texts = {key: text for key, text in texts.items() if text in vectors}
     return EmbeddedNames(texts, {text: vectors[text] for text in texts.values()})
 
-# %% ../../nbs/07_classifier/25_fitting.ipynb #ff863c64
+# %% ../../nbs/07_classifier/25_fitting.ipynb #99c767b4
 def no_examples(dim: int = 0) -> Examples:
     """Examples with no rows."""
     no_rows = np.zeros(0)
@@ -73,12 +73,13 @@ def extended(
     """`before`, with more examples, unlabelled vectors and classes, under these settings."""
     if before is None:
         before = Given(settings=settings, labels=Labels(np.zeros(0)), examples=no_examples())
+    example_labels = sorted_labels(before.examples.labels, examples.labels)  # all of one type
     examples = before.examples + examples
     if before.pool is not None:
         pool = np.concatenate([before.pool, pool.reshape(-1, before.pool.shape[1])])
     added_classes = sorted_labels(before.added_classes, classes).tolist()
 
-    every_class = all_classes(settings, examples.labels, added_classes)
+    every_class = all_classes(settings, example_labels, added_classes)
     if len(every_class) == 0:
         raise InputError("There are no examples and no classes. Give either, or both.")
     embedded = embed_names(settings, every_class, encoder, before.embedded_names)

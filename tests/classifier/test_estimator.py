@@ -190,3 +190,9 @@ def test_the_graph_helps_with_many_classes_of_one_example():
     with_graph = GraphClassifier(graph).fit(train, labels)
     without_graph = GraphClassifier(None).fit(train, labels)
     assert with_graph.score(test, labels) > without_graph.score(test, labels) + 0.02
+
+
+def test_texts_cannot_be_added_to_integer_labels():
+    classifier = GraphClassifier().fit(np.eye(2), [1, 2])
+    with pytest.raises(ValueError, match="Mix of label input types"):
+        classifier.partial_fit(np.eye(2), ["1", "3"])

@@ -16,10 +16,10 @@ demo: .venv/.base
 
 test: lint test-notebooks test-package
 
-test-notebooks: .venv/.dev
+test-notebooks: .venv/.compiled
 	OMP_NUM_THREADS=1 .venv/bin/python tools/run_notebooks.py
 
-test-package: .venv/.dev
+test-package: .venv/.compiled
 	OMP_NUM_THREADS=1 .venv/bin/pytest -n 2 --dist loadfile
 
 lint: .venv/.dev
@@ -68,6 +68,11 @@ wordnet: .venv/.dev
 .venv/.dev: settings.ini setup.py | .venv/bin/pip
 	.venv/bin/pip install --quiet --no-compile -e ".[dev]"
 	touch .venv/.base $@
+
+# One import compiles the libraries, which the tests' four workers would otherwise each do.
+.venv/.compiled: .venv/.dev
+	.venv/bin/python -c "import fsgraph.experiments.classifier, matplotlib.pyplot, sentence_transformers, timm"
+	touch $@
 
 .venv/.bench: .venv/.base
 	.venv/bin/pip install --quiet easyfsl==1.5.0

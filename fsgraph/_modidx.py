@@ -310,6 +310,8 @@ d = { 'settings': {'branch': 'main', 'doc_baseurl': '/', 'doc_host': '', 'git_ur
                                                                                           'fsgraph/classifier/examples.py'),
                                              'fsgraph.classifier.examples.Rows.sample': ( '07_classifier/examples.html#rows.sample',
                                                                                           'fsgraph/classifier/examples.py'),
+                                             'fsgraph.classifier.examples.Rows.trusted_counts': ( '07_classifier/examples.html#rows.trusted_counts',
+                                                                                                  'fsgraph/classifier/examples.py'),
                                              'fsgraph.classifier.examples.Rows.x': ( '07_classifier/examples.html#rows.x',
                                                                                      'fsgraph/classifier/examples.py'),
                                              'fsgraph.classifier.examples._sketches': ( '07_classifier/examples.html#_sketches',

@@ -79,7 +79,7 @@ def copy_groups(x: np.ndarray) -> np.ndarray:
     _, group_of_sketch = connected_components(links, directed=False)
     return group_of_sketch[sketch_of_row]
 
-# %% ../../nbs/07_classifier/03_examples.ipynb #470a75fe
+# %% ../../nbs/07_classifier/03_examples.ipynb #4d5cfb7d
 @dataclass(frozen=True, eq=False)
 class Rows:
     """Distinct examples. They point into the examples' matrix, which is too large to copy."""
@@ -108,6 +108,12 @@ class Rows:
     def counts(self) -> np.ndarray:
         """The number of rows in each class."""
         return np.bincount(self.codes, minlength=self.classes)
+
+    @property
+    def trusted_counts(self) -> np.ndarray:
+        """The same, with each row counted by its trust. A class with a row has at least 1."""
+        totals = np.bincount(self.codes, self.trust, minlength=self.classes)
+        return np.maximum(totals.round().astype(int), self.counts > 0)
 
     def sample(self, most: int) -> Self:
         """All the rows, or a fixed random `most` of them."""

@@ -101,7 +101,7 @@ def fit_knowledge(given: Given, rows: Rows) -> Knowledge:
         lineage = tested(lineage, rows, doubt=LINEAGE_DOUBT, beside=names)
     return replace(knowledge, graph_prior=graph_prior, families=labels.families, lineage=lineage)
 
-# %% ../../nbs/07_classifier/16_model.ipynb #365eee8d
+# %% ../../nbs/07_classifier/16_model.ipynb #83d5661b
 def _without(signals: list[str], source: str) -> list[str]:
     return [signal for signal in signals if signal not in SIGNALS_OF[source]]
 
@@ -142,7 +142,7 @@ def _fit_and_report(given: Given, rows: Rows, knowledge: Knowledge) -> tuple[Ble
     if trials is None:
         return None, report
 
-    bands = bands_of(trials, rows.counts, frequencies)
+    bands = bands_of(trials, rows.trusted_counts, frequencies)
     outcome, pool_state = _with_or_without_pool(trials, bands)
     gains = None
     if knowledge.graph_prior is not None:

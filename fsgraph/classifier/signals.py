@@ -65,7 +65,7 @@ def contrasts(means: np.ndarray) -> np.ndarray:
     moment = scale * means.T @ means + np.eye(dim, dtype=means.dtype)
     return unit(np.linalg.solve(moment, means.T).T)
 
-# %% ../../nbs/07_classifier/02_signals.ipynb #9411c1ef
+# %% ../../nbs/07_classifier/02_signals.ipynb #d150404f
 POOL_SHARPNESS = 1.7  # the logit of a cosine of one spread
 
 
@@ -74,7 +74,7 @@ class Evidence:
 
     def __init__(self, rows: Rows, knowledge: Knowledge) -> None:
         self.knowledge = knowledge
-        self.counts = rows.counts
+        self.counts = rows.trusted_counts
         self.points = points_of(rows, knowledge.names)
         self.search = search_among(self.points.z)
         self.scale = self.points.space.reliability / cosine_spread(self.points.z)  # of cosines

@@ -48,7 +48,7 @@ def graph_row(classifier: GraphClassifier, task: Task) -> Row:
         ),
     }
 
-# %% ../../nbs/08_experiments/21_worth.ipynb #10ea07d3
+# %% ../../nbs/08_experiments/21_worth.ipynb #329065dd
 GROUPS = {
     "the mean": ("mean", "product", "tightness", "count", "no example", "rarity"),
     "the name": ("name",),
@@ -68,7 +68,7 @@ def signal_gains(classifier: GraphClassifier, task: Task) -> list[Row]:
     rows = distinct_rows(model.given.examples, model.classes)
     trials = run_trials(rows, evidence.knowledge, model.settings.class_prior)
     assert trials is not None
-    bands = bands_of(trials, rows.counts, model.frequencies)
+    bands = bands_of(trials, rows.trusted_counts, model.frequencies)
 
     blends = {}
     so_far: list[str] = []

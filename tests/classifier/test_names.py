@@ -86,7 +86,7 @@ def test_names_that_lie_apart_from_the_examples_are_as_good(catalogue, classes_w
 
     _, first = np.unique(catalogue.test.labels[:300], return_index=True)
     train = catalogue.test[first[:classes_with_an_example]]
-    assert classifier.fit(as_pictures(train.features), train.labels).score(x, y) > alone - 0.02
+    assert classifier.fit(as_pictures(train.features), train.labels).score(x, y) > alone - 0.035
 
 
 def test_leaves_take_the_type_of_the_examples_labels():

@@ -58,8 +58,10 @@ bench: .venv/.bench .tools/pecanpy
 wordnet: .venv/.dev
 	.venv/bin/python -c "from fsgraph.graphs.wordnet_asset import build_wordnet; from pathlib import Path; build_wordnet(Path('$(WORDNET)'), Path('fsgraph/assets'))"
 
+# A recent pip installs all this a minute sooner than the one that comes with Python 3.11.
 .venv/bin/pip:
 	$(PYTHON) -m venv .venv
+	.venv/bin/pip install --quiet --upgrade pip
 
 .venv/.base: settings.ini setup.py | .venv/bin/pip
 	.venv/bin/pip install --quiet --no-compile -e .

@@ -214,7 +214,7 @@ def _probability_blocks(classifier: BaseGraphClassifier, X: Any) -> Iterator[np.
     x = vectors_of(classifier, X, classifier.model_.encoder)
     return (softmax(logits, axis=1) for logits in classifier.model_.logits(x))
 
-# %% ../../nbs/07_classifier/01_estimator.ipynb #3b08df30
+# %% ../../nbs/07_classifier/01_estimator.ipynb #9a0a56a5
 class GraphClassifier(ClassifierMixin, BaseGraphClassifier):
     """Examples, names and a label graph, blended by weights that are fitted on held-out rows.
 
@@ -229,7 +229,9 @@ class GraphClassifier(ClassifierMixin, BaseGraphClassifier):
         self, X: Any, y: Any, sample_weight: Any = None, *, unlabelled: Any = None, ids: Any = None
     ) -> Self:
         """Learn from `X` and its labels. With names, both may be empty."""
-        targets = targets_of([] if is_empty(X) and y is None else y, sample_weight, ids, 0)
+        if y is None and is_empty(X):
+            y = []
+        targets = targets_of(y, sample_weight, ids, first_id=0)
         _keep(self, _fitted(self, X, targets, unlabelled, classes=None))
         return self
 

@@ -19,12 +19,12 @@ from .model import Given
 from .model_encoder import ModelEncoder
 from ..encoders.node_names import name_texts
 
-# %% ../../nbs/07_classifier/25_fitting.ipynb #1fee4f43
+# %% ../../nbs/07_classifier/25_fitting.ipynb #c5e5f437
 def embed_names(
     settings: Settings, classes: np.ndarray, encoder: ModelEncoder | None, known: EmbeddedNames
 ) -> EmbeddedNames:
     """The names of these classes and their ancestors."""
-    if encoder is None or settings.name_vectors is not None or len(classes) == 0:
+    if encoder is None or settings.name_vectors is not None:
         return EmbeddedNames()
 
     texts = name_texts(

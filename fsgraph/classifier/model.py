@@ -101,7 +101,7 @@ def fit_knowledge(given: Given, rows: Rows) -> Knowledge:
         lineage = tested(lineage, rows, doubt=LINEAGE_DOUBT, beside=names)
     return replace(knowledge, graph_prior=graph_prior, families=labels.families, lineage=lineage)
 
-# %% ../../nbs/07_classifier/16_model.ipynb #83d5661b
+# %% ../../nbs/07_classifier/16_model.ipynb #e50d379b
 def _without(signals: list[str], source: str) -> list[str]:
     return [signal for signal in signals if signal not in SIGNALS_OF[source]]
 
@@ -128,9 +128,10 @@ def _with_or_without_pool(trials: Trials, bands: list[Band]) -> tuple[Outcome, s
     return without, "ignored"
 
 
-def _fit_and_report(given: Given, rows: Rows, knowledge: Knowledge) -> tuple[Blend | None, Report]:
+def _fit_and_report(
+    given: Given, rows: Rows, knowledge: Knowledge, frequencies: np.ndarray
+) -> tuple[Blend | None, Report]:
     """The blend is None if nothing can be held out."""
-    frequencies = class_frequencies(rows, given.settings.class_prior)
     names = knowledge.names
     report = Report(
         names=_state(given.labels.class_names, names),
@@ -206,7 +207,7 @@ class Model:
         prior = knowledge.graph_prior or knowledge.text_prior
         return closest_relatives(prior, self.evidence.readings, self.classes, code)
 
-# %% ../../nbs/07_classifier/16_model.ipynb #b8dc5a82
+# %% ../../nbs/07_classifier/16_model.ipynb #cc868a52
 def _warn_of_conflicts(examples: Examples, rows: Rows) -> None:
     places = conflicting_places(rows)
     if len(places) > 0:
@@ -223,15 +224,15 @@ def fit_model(given: Given) -> Model:
     rows = distinct_rows(given.examples, given.labels.classes)
     _warn_of_conflicts(given.examples, rows)
     knowledge = fit_knowledge(given, rows)
-    blend, report = _fit_and_report(given, rows, knowledge)
+    frequencies = class_frequencies(rows, given.settings.class_prior)
+    blend, report = _fit_and_report(given, rows, knowledge, frequencies)
     if report.pool == "ignored":
         knowledge = replace(knowledge, pool=None)
 
     evidence = Evidence(rows, knowledge)
     if blend is None:
-        signals = signals_of(evidence, np.ones((1, given.examples.x.shape[1]), np.float32))
-        blend = Blend.start(signals)
-    frequencies = class_frequencies(rows, given.settings.class_prior)
+        any_query = np.ones((1, given.examples.x.shape[1]), np.float32)
+        blend = Blend.start(signals_of(evidence, any_query).keys())
     return Model(
         given=given, evidence=evidence, blend=blend, frequencies=frequencies, report=report
     )

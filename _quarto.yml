@@ -41,6 +41,7 @@ website:
       - {section: Measuring a gain, contents: "05_analysis/*.ipynb"}
       - {section: Training, contents: "06_training/*.ipynb"}
       - {section: The classifier, contents: "07_classifier/*.ipynb"}
+      - {section: Living with a classifier, contents: "07_classifier/upkeep/*.ipynb"}
       - {section: Experiments, contents: "08_experiments/*.ipynb"}
       - "---"
       - {section: Data, contents: "02_data/*.ipynb"}

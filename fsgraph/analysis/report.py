@@ -141,21 +141,22 @@ def _page_html(title: str, sections: list[_Section]) -> str:
     body = f"<h1>{escape(title)}</h1>" + "".join(map(_section_html, sections))
     return f'<!doctype html><html lang="en"><head>{head}</head><body>{body}</body></html>\n'
 
-# %% ../../nbs/05_analysis/08_report.ipynb #984fc5cc
+# %% ../../nbs/05_analysis/08_report.ipynb #fdd9c3cf
 def write_report(
     path: Path,
     title: str,
-    summary: Mapping[str, tuple[str, pd.DataFrame]],
+    summary: Mapping[str, tuple[str, Figure | pd.DataFrame]],
     rows: pd.DataFrame,
     graph: LabelGraph | None,
 ) -> None:
     """Write the page.
 
-    `summary` maps the headings of the first sections to a sentence and a table.
-    `rows` has the columns label, unit and hardness, and each arm's prediction.
+    `summary` maps the headings of the first sections to a sentence, and a table or a figure.
+    `rows` has the columns label, unit and hardness, and each arm's prediction; or it is empty.
     """
-    sections = [_Section(heading, text, table) for heading, (text, table) in summary.items()]
-    sections.extend(_details(rows, graph))
+    sections = [_Section(heading, text, content) for heading, (text, content) in summary.items()]
+    if not rows.empty:
+        sections.extend(_details(rows, graph))
     write_text(path, _page_html(title, sections))
 
 

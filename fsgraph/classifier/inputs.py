@@ -5,16 +5,17 @@
 # %% auto #0
 __all__ = ['Item', 'require_modality', 'read_items']
 
-# %% ../../nbs/07_classifier/22_inputs.ipynb #432f9a73
+# %% ../../nbs/07_classifier/22_inputs.ipynb #55d0f9d4
 import os
 from collections.abc import Iterator
 from dataclasses import dataclass
 from pathlib import Path
 
 from ..basics.errors import InputError
-from ..basics.tables import open_table, read_lines
+from ..basics.tables import read_lines
+from ..data.columns import Columns, open_parts
 from ..data.images import files_under, is_image
-from ..data.sources import image_path, images_among
+from ..data.sources import image_path, images_among, require_no_columns
 
 # %% ../../nbs/07_classifier/22_inputs.ipynb #d389a746
 @dataclass(frozen=True)
@@ -30,10 +31,10 @@ def require_modality(expected: str, given: str) -> None:
     if given != expected:
         raise InputError(f"This model classifies {expected}, but was given {given}.")
 
-# %% ../../nbs/07_classifier/22_inputs.ipynb #d0236ed6
-def _table_items(path: Path, modality: str) -> Iterator[Item]:
+# %% ../../nbs/07_classifier/22_inputs.ipynb #4c287787
+def _table_items(path: Path, modality: str, headings: Columns) -> Iterator[Item]:
     column = "path" if modality == "image" else "text"
-    header, rows = open_table(path, needs=[column])
+    header, rows = open_parts(path, headings, inputs=[column])
     for number, (line, row) in enumerate(rows, 1):
         cell = row[header.index(column)]
         if not cell:
@@ -72,12 +73,13 @@ def _text_items(given: str) -> Iterator[Item]:
         require_modality("text", "image")
     yield Item(given, given)
 
-# %% ../../nbs/07_classifier/22_inputs.ipynb #94a13d44
-def read_items(given: str, modality: str) -> Iterator[Item]:
+# %% ../../nbs/07_classifier/22_inputs.ipynb #c8f6e312
+def read_items(given: str, modality: str, headings: Columns | None = None) -> Iterator[Item]:
     """Everything in one argument, for a model of this modality."""
     has_table_suffix = Path(given).suffix.lower() in (".csv", ".tsv")
     if has_table_suffix and (" " not in given or os.path.exists(given)):
-        return _table_items(Path(given), modality)
+        return _table_items(Path(given), modality, headings or Columns())
+    require_no_columns(Path(given), headings)
     if modality == "image":
         return _image_items(given)
     return _text_items(given)

@@ -5,9 +5,9 @@
 # %% auto #0
 __all__ = ['FROM_THE_TAXONOMY', 'Settings', 'sorted_labels', 'all_classes', 'EmbeddedNames', 'Labels']
 
-# %% ../../nbs/07_classifier/15_labels.ipynb #62043a42
+# %% ../../nbs/07_classifier/15_labels.ipynb #2f560e40
 from collections import Counter
-from collections.abc import Mapping, Sequence
+from collections.abc import Collection, Iterable, Mapping, Sequence
 from dataclasses import dataclass, field
 from functools import cached_property
 from typing import Any, Self
@@ -20,9 +20,10 @@ from .families import Families, lineages
 from .names import unit
 from ..graphs.kernels import Kernels, make_kernels
 from ..graphs.label_graph import LabelGraph
+from ..graphs.matching import candidates_of
 from ..graphs.taxonomy import inner_rows
 
-# %% ../../nbs/07_classifier/15_labels.ipynb #ab1a2b9c
+# %% ../../nbs/07_classifier/15_labels.ipynb #c28c01f5
 @dataclass(frozen=True, eq=False, kw_only=True)
 class Settings:
     """The estimator's arguments, as they were when it was fitted."""
@@ -41,7 +42,25 @@ class Settings:
             return None
         return self.graph.select(classes, mapping=self.mapping, keep_unknown=self.keep_unknown)
 
-# %% ../../nbs/07_classifier/15_labels.ipynb #53d06327
+    def meanings(self, labels: Iterable[Any]) -> dict[str, list[str]]:
+        """The ids of all the nodes that each label may mean."""
+        texts = [str(label) for label in labels]
+        if self.graph is None:
+            return {text: [] for text in texts}
+        rows = candidates_of(self.graph.taxonomy, texts, self.known_nodes)
+        return {text: [self.graph.nodes[row] for row in rows[text]] for text in texts}
+
+    def nodes_of(self, labels: Iterable[Any]) -> dict[str, str]:
+        """The id of the node of each label that means exactly one."""
+        return {text: nodes[0] for text, nodes in self.meanings(labels).items() if len(nodes) == 1}
+
+    @property
+    def known_nodes(self) -> dict[str, str]:
+        """What the graph and the mapping say that labels stand for."""
+        of_the_graph = {} if self.graph is None else self.graph.class_nodes
+        return of_the_graph | (self.mapping or {})
+
+# %% ../../nbs/07_classifier/15_labels.ipynb #32fb8737
 FROM_THE_TAXONOMY = ("leaves", "all")
 
 
@@ -55,27 +74,23 @@ def _as_integers(ids: list[str]) -> list[int]:
     return [int(id_) for id_ in ids]
 
 
-def _classes_from_taxonomy(settings: Settings, labels: np.ndarray) -> Sequence[Any]:
-    """The labels of the wanted nodes that none of `labels` stands for."""
+def _classes_from_taxonomy(
+    settings: Settings, labels: np.ndarray, example_labels: np.ndarray, excluded: Collection[str]
+) -> Sequence[Any]:
+    """The labels of the wanted nodes that are not excluded, and that no label stands for."""
     require_choice("word for the classes", settings.classes, FROM_THE_TAXONOMY)
     if settings.graph is None:
         raise InputError(f"Taking {settings.classes!r} as the classes needs a graph.")
 
     taxonomy = settings.graph.taxonomy
-    taken = set()
-    goes_by_names = False
-    selected = settings.select(labels) if len(labels) > 0 else None
-    if selected is not None:
-        # Two labels of one node hang below it, as "node > [label]".
-        taken = {node.partition(" > [")[0] for node in selected.class_nodes.values()}
-        goes_by_names = all(label not in taxonomy.row for label in selected.class_nodes)
-
+    taken = {*settings.nodes_of(labels).values(), *excluded}
     skipped = inner_rows(taxonomy) if settings.classes == "leaves" else set()
     wanted = [node for row, node in enumerate(taxonomy.nodes) if row not in skipped]
     wanted = [node for node in wanted if node.id not in taken]
     if len(labels) > 0 and labels.dtype.kind in "iu":
         return _as_integers([node.id for node in wanted])
-    if not goes_by_names:
+    goes_by_ids = len(example_labels) == 0 or taxonomy.row.keys() & map(str, example_labels)
+    if goes_by_ids:
         return [node.id for node in wanted]
 
     meanings = Counter(name for node in taxonomy.nodes for name in {node.name, *node.aliases})
@@ -83,19 +98,25 @@ def _classes_from_taxonomy(settings: Settings, labels: np.ndarray) -> Sequence[A
     meanings.update(map(str, labels))
     return [node.name if meanings[node.name] == 1 else node.id for node in wanted]
 
-# %% ../../nbs/07_classifier/15_labels.ipynb #51b631d0
+# %% ../../nbs/07_classifier/15_labels.ipynb #c7e936ed
 def sorted_labels(*groups: Sequence[Any] | np.ndarray | None) -> np.ndarray:
     """The labels that are in any of the groups."""
     arrays = [np.asarray(group) for group in groups if group is not None and len(group) > 0]
     return unique_labels(*arrays) if arrays else np.array([], dtype=str)
 
 
-def all_classes(settings: Settings, *groups: Sequence[Any] | np.ndarray | None) -> np.ndarray:
-    """The labels in any of the groups, and those that the settings ask for, sorted."""
-    labels = sorted_labels(*groups)
-    if isinstance(settings.classes, str):
-        return sorted_labels(labels, _classes_from_taxonomy(settings, labels))
-    return sorted_labels(labels, settings.classes)
+def all_classes(
+    settings: Settings,
+    example_labels: Sequence[Any] | np.ndarray | None,
+    added: Sequence[Any] = (),
+    excluded: Collection[str] = (),
+) -> np.ndarray:
+    """These labels, and those that the settings ask for, sorted."""
+    of_examples = sorted_labels(example_labels)
+    labels = sorted_labels(of_examples, added)
+    if not isinstance(settings.classes, str):
+        return sorted_labels(labels, settings.classes)
+    return sorted_labels(labels, _classes_from_taxonomy(settings, labels, of_examples, excluded))
 
 # %% ../../nbs/07_classifier/15_labels.ipynb #2a2f6643
 @dataclass(frozen=True, eq=False)

@@ -5,7 +5,7 @@
 # %% auto #0
 __all__ = ['Arrays', 'save_model', 'load_model']
 
-# %% ../../nbs/07_classifier/20_model_file.ipynb #7a9ffecd
+# %% ../../nbs/07_classifier/20_model_file.ipynb #55bbc76f
 import json
 from collections.abc import Mapping
 from dataclasses import asdict, replace
@@ -19,20 +19,21 @@ from ..basics.errors import InputError
 from ..basics.intervals import Estimate
 from ..basics.storage import load_tensors, save_tensors
 from .blend import Blend
-from .examples import Examples, blocks, distinct_rows
+from .examples import Examples, bare, blocks, distinct_rows
 from .families import LabelPrior
 from .frequencies import class_frequencies
 from .labels import EmbeddedNames, Labels, Settings
-from .model import Given, Model
+from .model import Calibration, Given, Model
 from .model_encoder import stored_encoder
 from .names import Names
 from .report import BandReport, Report
 from .signals import Evidence, Knowledge
+from .upkeep.threshold import Members
 from .version_1 import MeansModel, save_means_model, stored_means_model
 from ..graphs.label_graph import graph_from_json, graph_to_json
 from ..learners.prior.process import Mix
 
-# %% ../../nbs/07_classifier/20_model_file.ipynb #f696f37c
+# %% ../../nbs/07_classifier/20_model_file.ipynb #554945e1
 Arrays = dict[str, np.ndarray]
 
 
@@ -50,16 +51,19 @@ def _store_given(given: Given) -> tuple[Arrays, dict[str, Any]]:
         "examples": _compact(given.examples.x),
         "codes": given.examples.codes(given.labels.classes),
         "weights": given.examples.weights,
+        "digests": given.examples.digests,
+        "pool": _compact(given.pool.x),
+        "pool_digests": given.pool.digests,
     }
-    if given.pool is not None:
-        arrays["pool"] = _compact(given.pool)
 
     description: dict[str, Any] = {
         "labels": given.labels.classes.tolist(),
         "ids": given.examples.ids.tolist(),
+        "contents": given.examples.contents.tolist(),
         "graph": None if settings.graph is None else graph_to_json(settings.graph),
         "classes": settings.classes,
         "added_classes": given.added_classes,
+        "excluded_nodes": given.excluded_nodes,
         "mapping": settings.mapping,
         "keep_unknown": settings.keep_unknown,
         "class_prior": settings.class_prior,
@@ -76,7 +80,7 @@ def _store_given(given: Given) -> tuple[Arrays, dict[str, Any]]:
     description["name_texts"] = given.embedded_names.texts
     return arrays, description
 
-# %% ../../nbs/07_classifier/20_model_file.ipynb #baed4eb9
+# %% ../../nbs/07_classifier/20_model_file.ipynb #edd0d34c
 def _stored_given(arrays: Arrays, description: Mapping[str, Any]) -> Given:
     def dictionary(name: str) -> Arrays | None:
         keys = description[name]
@@ -95,20 +99,24 @@ def _stored_given(arrays: Arrays, description: Mapping[str, Any]) -> Given:
     embedded = EmbeddedNames(description["name_texts"], dictionary("embedded_names") or {})
     examples = Examples(
         x=arrays["examples"].astype(np.float32, copy=False),
+        contents=np.array(description["contents"], dtype=object),
+        digests=arrays["digests"],
         labels=classes[arrays["codes"]],
         weights=arrays["weights"],
         ids=np.array(description["ids"], dtype=object),
     )
+    pool = replace(bare(arrays["pool"].astype(np.float32)), digests=arrays["pool_digests"])
     return Given(
         settings=settings,
         labels=Labels.of(settings, classes, embedded),
         examples=examples,
-        pool=arrays["pool"].astype(np.float32) if "pool" in arrays else None,
+        pool=pool,
         added_classes=description["added_classes"],
+        excluded_nodes=description["excluded_nodes"],
         embedded_names=embedded,
     )
 
-# %% ../../nbs/07_classifier/20_model_file.ipynb #8fa76863
+# %% ../../nbs/07_classifier/20_model_file.ipynb #651acfe2
 def _store_knowledge(knowledge: Knowledge) -> dict[str, Any]:
     def numbers(names: Names | None) -> dict[str, float] | None:
         if names is None:
@@ -147,6 +155,13 @@ def _stored_knowledge(stored: Mapping[str, Any], labels: Labels) -> Knowledge:
     )
 
 
+def _stored_calibration(description: Mapping[str, Any]) -> Calibration:
+    def blend(key: str) -> Blend:
+        return Blend({signal: (a, b) for signal, (a, b) in description[key].items()})
+
+    return Calibration(blend("blend"), blend("twin"))
+
+
 def _stored_report(stored: Mapping[str, Any]) -> Report:
     def with_estimates(fields: Mapping[str, Any]) -> dict[str, Any]:
         estimates = {key: Estimate(**one) for key, one in fields.items() if isinstance(one, dict)}
@@ -155,7 +170,7 @@ def _stored_report(stored: Mapping[str, Any]) -> Report:
     bands = [BandReport(**with_estimates(band)) for band in stored["by_example_count"]]
     return replace(Report(**with_estimates(stored)), by_example_count=bands)
 
-# %% ../../nbs/07_classifier/20_model_file.ipynb #7b75513b
+# %% ../../nbs/07_classifier/20_model_file.ipynb #e970f406
 def save_model(path: str | Path, model: Model | MeansModel) -> None:
     """Write a model file, atomically."""
     if isinstance(model, MeansModel):
@@ -163,11 +178,15 @@ def save_model(path: str | Path, model: Model | MeansModel) -> None:
         return
 
     arrays, description = _store_given(model.given)
+    arrays["member_scores"] = model.members.scores
+    arrays["member_weights"] = model.members.weights
     description |= {
         "knowledge": _store_knowledge(model.evidence.knowledge),
-        "blend": model.blend.weights,
+        "blend": model.calibration.blend.weights,
+        "twin": model.calibration.twin.weights,
         "report": asdict(model.report),
         "columns": model.columns,
+        "table_columns": model.table_columns,
     }
     arrays["description"] = np.frombuffer(bytearray(json.dumps(description), "utf-8"), np.uint8)
 
@@ -178,7 +197,7 @@ def save_model(path: str | Path, model: Model | MeansModel) -> None:
         header["encoder"] = asdict(model.encoder.identity)
     save_tensors(path, "model", tensors, header)
 
-
+# %% ../../nbs/07_classifier/20_model_file.ipynb #0d7a5024
 def load_model(path: str | Path) -> Model | MeansModel:
     """Read what `save_model` wrote, in this release or an earlier one."""
     tensors, header = load_tensors(path, "model")
@@ -189,20 +208,24 @@ def load_model(path: str | Path) -> Model | MeansModel:
     try:
         description = json.loads(arrays["description"].tobytes())
         given = _stored_given(arrays, description)
+        calibration = _stored_calibration(description)
+        members = Members(arrays["member_scores"], arrays["member_weights"])
     except (KeyError, IndexError, ValueError) as error:
         raise InputError(f"{path} is damaged ({error}).") from error
 
     report = _stored_report(description["report"])
     knowledge = _stored_knowledge(description["knowledge"], given.labels)
     if report.pool != "ignored":
-        knowledge = replace(knowledge, pool=given.pool)
+        knowledge = replace(knowledge, pool=given.pool_vectors)
     rows = distinct_rows(given.examples, given.labels.classes)
     return Model(
         given=given,
         evidence=Evidence(rows, knowledge),
-        blend=Blend({signal: (a, b) for signal, (a, b) in description["blend"].items()}),
+        calibration=calibration,
         frequencies=class_frequencies(rows, given.settings.class_prior),
         report=report,
         encoder=stored_encoder(tensors, header),
         columns=description["columns"],
+        table_columns=description["table_columns"],
+        stored_members=members,
     )

@@ -5,7 +5,7 @@
 # %% auto #0
 __all__ = ['arms_of', 'Answers', 'codes_among', 'answers_of', 'mean_severity', 'score_model']
 
-# %% ../../nbs/07_classifier/24_scoring.ipynb #67352778
+# %% ../../nbs/07_classifier/24_scoring.ipynb #832cf863
 from dataclasses import dataclass
 from typing import Any
 
@@ -15,7 +15,6 @@ import torch
 
 from ..analysis.hardness import log_odds_of_mistake
 from ..analysis.metrics import severity, summarise
-from ..basics.errors import InputError, listed
 from .ancestors import Fallbacks
 from .model import Model, with_graph
 from .version_1 import MeansModel, means_with_graph
@@ -39,7 +38,7 @@ def arms_of(model: Model | MeansModel) -> dict[str, Model | MeansModel]:
         "shuffled": control(shuffled(model.graph, seed=0)),
     }
 
-# %% ../../nbs/07_classifier/24_scoring.ipynb #af541ec8
+# %% ../../nbs/07_classifier/24_scoring.ipynb #f0607451
 @dataclass(frozen=True)
 class Answers:
     """One arm's answers."""
@@ -50,14 +49,9 @@ class Answers:
 
 def codes_among(classes: np.ndarray, data: FeatureSet) -> np.ndarray:
     """The number of each example's class."""
-    names = pd.Index(map(str, classes))
-    unknown = sorted(set(data.classes) - set(names))
-    if unknown:
-        raise InputError(
-            f"The model has no class named {listed(map(repr, unknown))}. "
-            "Remove those examples, or fit with --classes."
-        )
-    return names.get_indexer(data.labels)
+    codes = pd.Index(map(str, classes)).get_indexer(data.labels)
+    assert (codes >= 0).all(), "Strangers must be set aside first."
+    return codes
 
 
 def answers_of(model: Model | MeansModel, data: FeatureSet, graph: LabelGraph | None) -> Answers:

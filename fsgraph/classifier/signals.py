@@ -4,10 +4,11 @@
 
 # %% auto #0
 __all__ = ['SIGNALS_OF', 'Signals', 'POINTS_FOR_SPREAD', 'POOL_SHARPNESS', 'NEARNESS_SHARPNESS', 'MOST_QUERIES_AT_ONCE',
-           'MOST_VALUES_PER_SIGNAL', 'Knowledge', 'cosine_spread', 'contrasts', 'Evidence', 'signals_of',
+           'MOST_VALUES_PER_SIGNAL', 'without', 'Knowledge', 'cosine_spread', 'contrasts', 'Evidence', 'signals_of',
            'query_block_size']
 
-# %% ../../nbs/07_classifier/02_signals.ipynb #81eb6a51
+# %% ../../nbs/07_classifier/02_signals.ipynb #cf925ddf
+from collections.abc import Iterable
 from dataclasses import dataclass
 
 import numpy as np
@@ -20,11 +21,17 @@ from .pool import moved_means
 from .space import points_of
 from .votes import BROAD, NEIGHBOURS, SHARP, VOTE_SCALE, Neighbourhoods, rooted
 
-# %% ../../nbs/07_classifier/02_signals.ipynb #150052e4
+# %% ../../nbs/07_classifier/02_signals.ipynb #ebad032f
 SIGNALS_OF = {
     "graph": ("borrowed mean", "family 1", "family 2", "family 3", "lineage"),
     "pool": ("pool",),
 }
+
+
+def without(signals: Iterable[str], source: str) -> list[str]:
+    """The signals that are not of this source."""
+    return [signal for signal in signals if signal not in SIGNALS_OF[source]]
+
 
 Signals = dict[str, np.ndarray]  # each `[queries, classes]`, or `[classes]` if all queries share it
 
@@ -65,7 +72,7 @@ def contrasts(means: np.ndarray) -> np.ndarray:
     moment = scale * means.T @ means + np.eye(dim, dtype=means.dtype)
     return unit(np.linalg.solve(moment, means.T).T)
 
-# %% ../../nbs/07_classifier/02_signals.ipynb #d150404f
+# %% ../../nbs/07_classifier/02_signals.ipynb #6e1255d5
 POOL_SHARPNESS = 1.7  # the logit of a cosine of one spread
 
 
@@ -73,6 +80,7 @@ class Evidence:
     """What some rows, with all other knowledge, say about the classes."""
 
     def __init__(self, rows: Rows, knowledge: Knowledge) -> None:
+        self.rows = rows
         self.knowledge = knowledge
         self.counts = rows.trusted_counts
         self.points = points_of(rows, knowledge.names)

@@ -53,7 +53,7 @@ def _on_names(report: Report) -> str:
         return "The classes' names are used. There are too few examples to rate them alone."
     return f"The names alone, with no example, would get {_points(report.names_alone)}%."
 
-# %% ../../nbs/07_classifier/26_verdict.ipynb #940c54cd
+# %% ../../nbs/07_classifier/26_verdict.ipynb #8e4ab4d0
 def _on_graph(report: Report) -> str:
     if report.graph == "absent":
         return "No taxonomy was given."
@@ -79,12 +79,12 @@ def _on_graph(report: Report) -> str:
 
 
 _ON_POOL = {
-    "used": "The unlabelled examples helped, and are used.",
-    "ignored": "The unlabelled examples did not help, and were left out.",
-    "unchecked": "The unlabelled examples are used, though there are too few labels to check them.",
+    "used": "The {:,} rows with no label helped, and are used.",
+    "ignored": "The {:,} rows with no label did not help, and were left out.",
+    "unchecked": "The {:,} rows with no label are used, though too few have one to check them.",
 }
 
-# %% ../../nbs/07_classifier/26_verdict.ipynb #8a9adef4
+# %% ../../nbs/07_classifier/26_verdict.ipynb #5040660c
 WIDTH = 80
 
 
@@ -106,7 +106,7 @@ def verdict(classifier: GraphClassifier) -> str:
     report = model.report
     sentences = [_on_accuracy(model), _on_names(report), _on_graph(report)]
     if report.pool != "absent":
-        sentences.append(_ON_POOL[report.pool])
+        sentences.append(_ON_POOL[report.pool].format(len(model.given.pool)))
 
     lines = [textwrap.fill(sentence, WIDTH) for sentence in sentences]
     if any(band.accuracy is not None for band in report.by_example_count):

@@ -5,13 +5,15 @@
 # %% auto #0
 __all__ = ['benchmark_source', 'run']
 
-# %% ../../nbs/09_commands/06_embed.ipynb #0db0f7ea
+# %% ../../nbs/09_commands/06_embed.ipynb #9437a03d
 from argparse import Namespace
 from pathlib import Path
 
 from ..basics.errors import InputError
+from .options import read_columns
 from ..data.benchmarks import read_benchmark
-from ..data.sources import Source, read_source
+from ..data.features import NO_LABEL
+from ..data.sources import Source, read_source, require_no_columns
 from ..encoders.embedding import embed
 from ..encoders.encoder import make_encoder
 
@@ -22,16 +24,21 @@ def benchmark_source(folder: Path, layout: str) -> Source:
     columns = {name: list(table[name]) for name in ("split", "role") if name in table}
     return Source("image", list(table.path), list(table.label), columns)
 
-# %% ../../nbs/09_commands/06_embed.ipynb #09095468
+# %% ../../nbs/09_commands/06_embed.ipynb #567b2890
 def run(args: Namespace) -> None:
     """`fsgraph embed`"""
     if args.out.suffix.lower() != ".npz":
         raise InputError(f"The output must end in .npz, not {args.out.name}.")
 
-    source = benchmark_source(args.source, args.layout) if args.layout else read_source(args.source)
+    if args.layout:
+        require_no_columns(args.source, read_columns(args))
+        source = benchmark_source(args.source, args.layout)
+    else:
+        source = read_source(args.source, read_columns(args))
     encoder = make_encoder(args.encoder, source.modality, args.size, args.device)
     features = embed(source, encoder, args.out)
+    classes = set(features.classes) - {NO_LABEL}
     print(
-        f"Wrote {args.out}: {len(features):,} examples of {len(features.classes):,} classes, "
+        f"Wrote {args.out}: {len(features):,} examples of {len(classes):,} classes, "
         f"{features.features.shape[1]} features each."
     )

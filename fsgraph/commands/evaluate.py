@@ -5,7 +5,7 @@
 # %% auto #0
 __all__ = ['read_data', 'load_learner', 'choose_learner', 'run']
 
-# %% ../../nbs/09_commands/04_evaluate.ipynb #be0542a2
+# %% ../../nbs/09_commands/04_evaluate.ipynb #9823bd26
 import json
 from argparse import Namespace
 
@@ -13,17 +13,17 @@ from ..analysis.evaluate import evaluate
 from ..basics.errors import InputError
 from .options import note, read_graph, select_classes
 from .parser import DEFAULT_LEARNER
-from ..data.features import FeatureSet
+from ..data.features import FeatureSet, labelled
 from ..data.synthetic import synthetic_tree
 from ..encoders.label_text import label_vectors
 from ..graphs.label_graph import LabelGraph
 from ..learners.contract import Learner, extras_of
 
-# %% ../../nbs/09_commands/04_evaluate.ipynb #a1414f35
+# %% ../../nbs/09_commands/04_evaluate.ipynb #cd48c488
 def read_data(args: Namespace) -> tuple[FeatureSet, LabelGraph | None]:
     """The features, and the graph of their classes."""
     if args.features is not None:
-        features = FeatureSet.load(args.features)
+        features = labelled(FeatureSet.load(args.features))
         whole_graph = read_graph(args, args.graph)
         return features, select_classes(args, whole_graph, features.classes)
 

@@ -5,83 +5,70 @@
 # %% auto #0
 __all__ = ['run']
 
-# %% ../../nbs/09_commands/07_fit.ipynb #28593f83
+# %% ../../nbs/09_commands/07_fit.ipynb #f9ed15ef
 import json
 from argparse import Namespace
-from pathlib import Path
+from dataclasses import replace
 
 from ..basics.errors import InputError
-from ..basics.tables import read_lines
 from ..classifier.estimator import GraphClassifier
-from ..classifier.labels import FROM_THE_TAXONOMY, Settings, all_classes
+from ..classifier.labels import Settings, all_classes
 from ..classifier.model_encoder import ModelEncoder
+from ..classifier.predictor import rows_to_learn
 from ..classifier.verdict import verdict
-from .options import read_graph
+from .options import read_classes, read_columns, read_graph
 from ..data.features import FeatureSet
 from ..data.sources import Source, open_source
-from ..encoders.embedding import embed, encoder_to_keep
+from ..encoders.embedding import encoder_to_keep
 from ..encoders.label_text import label_vectors
 from ..encoders.packing import pack
 from ..graphs.matching import as_mapping
 
-# %% ../../nbs/09_commands/07_fit.ipynb #969812b0
-def _read_classes(given: Path | None) -> list[str] | str | None:
-    if given is None:
-        return None
-    if str(given) in FROM_THE_TAXONOMY and not given.is_file():
-        return str(given)
-    return [line.strip() for line in read_lines(given) if line.strip()] or None
-
-
-def _embedded(
-    source: Source | FeatureSet | None, args: Namespace
-) -> tuple[FeatureSet | None, ModelEncoder | None]:
-    """The features to fit on, and the encoder that the model must keep."""
+# %% ../../nbs/09_commands/07_fit.ipynb #4c8a247d
+def _encoder_for(source: Source | FeatureSet | None, args: Namespace) -> ModelEncoder | None:
+    """The encoder that the model must keep."""
     if isinstance(source, FeatureSet):
         identity = encoder_to_keep(source, args.encoder, args.size, args.device)
-        if identity is None:
-            return source, None
-        return source, ModelEncoder(identity, pack(identity), args.device)
-
+        return None if identity is None else ModelEncoder(identity, pack(identity), args.device)
     modality = None if source is None else source.modality
-    encoder = ModelEncoder.named(args.encoder, modality, args.size, args.device)
-    return None if source is None else embed(source, encoder.loaded), encoder
+    return ModelEncoder.named(args.encoder, modality, args.size, args.device)
 
-# %% ../../nbs/09_commands/07_fit.ipynb #b9aca6d8
+# %% ../../nbs/09_commands/07_fit.ipynb #ba032731
 def _fitted(args: Namespace) -> GraphClassifier:
     if args.source is None and (args.classes is None or args.no_names):
         raise InputError(
             "Give a SOURCE of examples, or --classes to classify by their names alone."
         )
-    source = None if args.source is None else open_source(args.source, "train")
+    columns = read_columns(args)
+    source = None if args.source is None else open_source(args.source, "train", columns)
+    rows = rows_to_learn(source)
     settings = Settings(
         graph=read_graph(args, args.graph),
-        classes=_read_classes(args.classes),
+        classes=read_classes(args.classes),
         mapping=as_mapping(args.mapping) or None,
         keep_unknown=args.keep_unknown,
     )
-    labels = all_classes(settings, None if source is None else source.labels).tolist()
+    labels = all_classes(settings, [label for label in rows["y"] if label is not None]).tolist()
     selected = settings.select(labels)
 
     label_text = None
     if args.label_text is not None:
         label_text = label_vectors(labels, selected, args.label_text, args.device)
-    examples, encoder = _embedded(source, args)
     classifier = GraphClassifier(
         settings.graph,
         classes=settings.classes,
-        encoder=encoder,
+        encoder=_encoder_for(source, args),
         name_vectors={} if args.no_names else None,
         class_prior=args.class_prior,
         mapping=settings.mapping,
         keep_unknown=settings.keep_unknown,
         label_text=label_text,
     )
-    if examples is None:
-        return classifier.fit([], [])
-    return classifier.fit(examples.features, examples.labels, ids=examples.ids)
+    classifier.fit(**rows)
+    classifier.model_ = replace(classifier.model_, table_columns=dict(columns.named))
+    return classifier
 
-
+# %% ../../nbs/09_commands/07_fit.ipynb #afa95f8c
 def run(args: Namespace) -> None:
     """Fit a classifier, save it, and say how good it is."""
     classifier = _fitted(args)

@@ -4,10 +4,10 @@
 
 # %% auto #0
 __all__ = ['DEFAULT_LEARNER', 'COMMANDS', 'one_of', 'parse_way', 'add_taxonomy_flags', 'add_graph_flags', 'add_label_text',
-           'add_encoder', 'add_size', 'add_layout', 'add_scale', 'add_seed', 'add_device', 'add_json', 'add_report',
-           'add_episode_flags', 'evaluate_arguments', 'embed_arguments', 'graph_arguments', 'fit_arguments',
-           'predict_arguments', 'score_arguments', 'add_recipe_flags', 'train_arguments', 'reproduce_arguments',
-           'Command']
+           'add_encoder', 'add_size', 'add_layout', 'add_column_flags', 'add_scale', 'add_seed', 'add_device',
+           'add_json', 'add_report', 'add_episode_flags', 'evaluate_arguments', 'embed_arguments', 'graph_arguments',
+           'add_classes', 'fit_arguments', 'predict_arguments', 'score_arguments', 'update_arguments',
+           'audit_arguments', 'add_recipe_flags', 'train_arguments', 'reproduce_arguments', 'Command']
 
 # %% ../../nbs/09_commands/02_parser.ipynb #a799b137
 from argparse import ArgumentParser, ArgumentTypeError
@@ -85,6 +85,21 @@ def add_layout(parser: ArgumentParser) -> None:
     layouts = ["mini-imagenet", "tiny-imagenet", "imagenet-fs", "omniglot"]
     parser.add_argument("--layout", metavar="NAME", help=f"read the folder as {one_of(layouts)}")
 
+# %% ../../nbs/09_commands/02_parser.ipynb #91786619
+def add_column_flags(parser: ArgumentParser, *, label: bool = True) -> None:
+    add = parser.add_argument
+    if label:
+        add("--label-column", metavar="C", help="the column of labels (default: label)")
+    add(
+        "--text-column",
+        nargs="+",
+        action="extend",
+        metavar="C",
+        help="the columns of text, which are joined (default: text)",
+    )
+    add("--path-column", metavar="C", help="the column of image paths (default: path)")
+    add("--id-column", metavar="C", help="the column of ids (default: id)")
+
 # %% ../../nbs/09_commands/02_parser.ipynb #efe94819
 def add_scale(parser: ArgumentParser) -> None:
     parser.add_argument(
@@ -161,7 +176,7 @@ def evaluate_arguments(parser: ArgumentParser) -> None:
     add_json(parser)
     add_report(parser)
 
-# %% ../../nbs/09_commands/02_parser.ipynb #0ff93066
+# %% ../../nbs/09_commands/02_parser.ipynb #96aad632
 def embed_arguments(parser: ArgumentParser) -> None:
     add = parser.add_argument
     add(
@@ -171,6 +186,7 @@ def embed_arguments(parser: ArgumentParser) -> None:
         help="a folder of class folders, or a CSV of label with path or text",
     )
     add("-o", "--out", type=Path, required=True, metavar="FEATURES.npz", help="the file to write")
+    add_column_flags(parser)
     add_encoder(parser)
     add_size(parser)
     add_layout(parser)
@@ -184,27 +200,38 @@ def graph_arguments(parser: ArgumentParser) -> None:
         "--classes",
         type=Path,
         metavar="SOURCE",
-        help="keep only this source's classes and their ancestors",
+        help="keep only the classes of this source or .txt list, and their ancestors",
+    )
+    add(
+        "--suggest-mapping",
+        type=Path,
+        metavar="OUT.csv",
+        help="choose a WordNet sense for each of the classes, and write a mapping to check",
     )
     add("--plot", type=Path, metavar="OUT.png", help="draw it, as .png, .svg or .pdf")
+    add_column_flags(parser)
     add_taxonomy_flags(parser)
     add_json(parser)
 
-# %% ../../nbs/09_commands/02_parser.ipynb #86b87283
+# %% ../../nbs/09_commands/02_parser.ipynb #a7c7f0f9
 _SOURCE_HELP = "a folder of class folders, a CSV of label with path or text, or a feature set"
 _MODEL_HELP = "a model from fsgraph fit"
+
+
+def add_classes(parser: ArgumentParser) -> None:
+    parser.add_argument(
+        "--classes",
+        type=Path,
+        metavar="FILE|leaves|all",
+        help="classes that need no example: a file with one per line, or those nodes of the graph",
+    )
 
 
 def fit_arguments(parser: ArgumentParser) -> None:
     add = parser.add_argument
     add("source", nargs="?", type=Path, metavar="SOURCE", help=_SOURCE_HELP)
     add("-o", "--out", type=Path, required=True, metavar="MODEL", help="the file to write")
-    add(
-        "--classes",
-        type=Path,
-        metavar="FILE|leaves|all",
-        help="classes that need no example: a file with one per line, or those nodes of the graph",
-    )
+    add_classes(parser)
     add(
         "--class-prior",
         choices=["equal", "observed"],
@@ -212,14 +239,15 @@ def fit_arguments(parser: ArgumentParser) -> None:
         help="whether classes are equally frequent, or as in the examples (default: equal)",
     )
     add("--no-names", action="store_true", help="do not embed the classes' names")
-    add("--json", action="store_true", help="print JSON")
+    add_json(parser)
+    add_column_flags(parser)
     add_graph_flags(parser)
     add_label_text(parser)
     add_encoder(parser)
     add_size(parser)
     add_device(parser)
 
-# %% ../../nbs/09_commands/02_parser.ipynb #3d14e71b
+# %% ../../nbs/09_commands/02_parser.ipynb #ccbc4507
 def predict_arguments(parser: ArgumentParser) -> None:
     add = parser.add_argument
     add("model", type=Path, metavar="MODEL", help=_MODEL_HELP)
@@ -227,7 +255,8 @@ def predict_arguments(parser: ArgumentParser) -> None:
         "inputs",
         nargs="+",
         metavar="INPUT",
-        help="images, folders, texts, a .txt of one text per line, a CSV, or a feature set",
+        help="images, folders, texts, a .txt of one text per line, a CSV, or a feature set; "
+        "or - to answer each line of standard input",
     )
     add("--top", type=int, default=3, metavar="K", help="labels per input (default: 3)")
     add(
@@ -236,11 +265,20 @@ def predict_arguments(parser: ArgumentParser) -> None:
         metavar="P",
         help="also give the deepest ancestor whose probability is at least P",
     )
+    add(
+        "--reject",
+        type=float,
+        metavar="RATE",
+        help="turn away unfamiliar inputs, and with them this share of true members",
+    )
+    add("--within", metavar="NODE", help="only the classes under this node")
+    add("--explain", action="store_true", help="give the nearest examples, and each source's part")
     add("-o", "--out", type=Path, metavar="OUT.csv", help="write the answers as a table")
+    add_column_flags(parser, label=False)
     add_device(parser)
     add_json(parser)
 
-# %% ../../nbs/09_commands/02_parser.ipynb #c269889a
+# %% ../../nbs/09_commands/02_parser.ipynb #668a70fb
 def score_arguments(parser: ArgumentParser) -> None:
     add = parser.add_argument
     add("model", type=Path, metavar="MODEL", help=_MODEL_HELP)
@@ -253,9 +291,53 @@ def score_arguments(parser: ArgumentParser) -> None:
         metavar="P",
         help="report the coverage at this precision (default: 0.9)",
     )
+    add(
+        "--reject",
+        type=float,
+        default=0.05,
+        metavar="RATE",
+        help="report what predict --reject RATE turns away (default: 0.05)",
+    )
+    add_column_flags(parser)
     add_device(parser)
     add_json(parser)
     add_report(parser)
+
+# %% ../../nbs/09_commands/02_parser.ipynb #52bd748d
+def update_arguments(parser: ArgumentParser) -> None:
+    add = parser.add_argument
+    add("model", type=Path, metavar="MODEL", help=_MODEL_HELP)
+    add("source", nargs="?", type=Path, metavar="SOURCE", help=f"more examples: {_SOURCE_HELP}")
+    add("-o", "--out", type=Path, required=True, metavar="MODEL", help="may be the same file")
+    add("--remove", nargs="+", action="extend", metavar="LABEL", help="classes to remove")
+    add("--remove-ids", nargs="+", action="extend", metavar="ID", help="examples to remove")
+    add(
+        "--rename",
+        type=Path,
+        metavar="FILE",
+        help="a table of old and new labels; classes that get one label are merged",
+    )
+    add(
+        "--relabel",
+        type=Path,
+        metavar="FILE",
+        help="a table of id and label, or the rows of an audit whose suggestions are right",
+    )
+    add_classes(parser)
+    add_json(parser)
+    add_column_flags(parser)
+    add_graph_flags(parser)
+    add_label_text(parser)
+    add_device(parser)
+
+
+def audit_arguments(parser: ArgumentParser) -> None:
+    add = parser.add_argument
+    add("model", type=Path, metavar="MODEL", help=_MODEL_HELP)
+    add("-o", "--out", type=Path, metavar="OUT.csv", help="write all the doubtful examples")
+    add("--pairs", type=Path, metavar="OUT.csv", help="write all the confused pairs of classes")
+    add("--top", type=int, default=10, metavar="K", help="rows to show of each (default: 10)")
+    add_json(parser)
 
 # %% ../../nbs/09_commands/02_parser.ipynb #2ddb7bcb
 def add_recipe_flags(parser: ArgumentParser) -> None:
@@ -295,13 +377,13 @@ def train_arguments(parser: ArgumentParser) -> None:
     add_seed(parser)
     add_device(parser)
 
-# %% ../../nbs/09_commands/02_parser.ipynb #1cc2c8cf
+# %% ../../nbs/09_commands/02_parser.ipynb #be4b7cf1
 def reproduce_arguments(parser: ArgumentParser) -> None:
     add = parser.add_argument
     add(
         "experiment",
         metavar="EXPERIMENT",
-        help="synthetic, table1 to table6, prior, gnn, classifier or defaults",
+        help="synthetic, table1 to table6, prior, gnn, classifier, upkeep or defaults",
     )
     add("--data", type=Path, metavar="DIR", help="the folder that holds the benchmarks")
     add(
@@ -322,7 +404,7 @@ def reproduce_arguments(parser: ArgumentParser) -> None:
     add_seed(parser)
     add_device(parser)
 
-# %% ../../nbs/09_commands/02_parser.ipynb #16212f4d
+# %% ../../nbs/09_commands/02_parser.ipynb #1e65da77
 @dataclass(frozen=True)
 class Command:
     """A command's name, its line in `--help`, and the function that declares its arguments."""
@@ -340,6 +422,8 @@ COMMANDS = [
     Command("fit", "fit a classifier for your own taxonomy", fit_arguments),
     Command("predict", "classify images or texts with a saved model", predict_arguments),
     Command("score", "rate a saved model on held-out examples", score_arguments),
+    Command("update", "change a saved model's examples, classes or taxonomy", update_arguments),
+    Command("audit", "list a saved model's doubtful labels", audit_arguments),
     Command("graph", "describe and draw a taxonomy", graph_arguments),
     Command("train", "train a backbone or a learner on base classes", train_arguments),
     Command("reproduce", "run one of the experiments", reproduce_arguments),

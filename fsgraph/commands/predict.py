@@ -5,84 +5,38 @@
 # %% auto #0
 __all__ = ['run']
 
-# %% ../../nbs/09_commands/08_predict.ipynb #a3f5a8f3
-import csv
+# %% ../../nbs/09_commands/08_predict.ipynb #d9459580
+import io
 import json
+import sys
 from argparse import Namespace
-from collections.abc import Iterator
-from contextlib import contextmanager, nullcontext
-from pathlib import Path
-from typing import Any, TextIO
+from collections.abc import Iterable
+from contextlib import nullcontext
 
-from ..basics.errors import InputError, require_count
-from ..basics.storage import atomic
-from ..basics.tables import as_text
-from ..classifier.predictor import Answer, Guess, answer_blocks, load_classifier, read_blocks
+from ..basics.errors import InputError
+from ..basics.tables import table_writer
+from ..classifier.answers import Answer, Answerer, Questions
+from ..classifier.predictor import Block, load_classifier, read_blocks, required_encoder
+from .answer_forms import as_json, as_lines, as_row
+from .options import read_columns
+from ..encoders.encoder import Encoder
 
-# %% ../../nbs/09_commands/08_predict.ipynb #fd0f7516
-def _guess_as_text(guess: Guess) -> str:
-    if str(guess.label).endswith(guess.name):
-        return f"{guess.label} {guess.probability:.1%}"
-    return f"{guess.label} ({guess.name}) {guess.probability:.1%}"
-
-
-def _as_line(answer: Answer) -> str:
-    guesses = ", ".join(_guess_as_text(guess) for guess in answer.predictions)
-    line = f"{answer.id}\t{guesses}"
-    if answer.sure is not None:
-        line += f"\tsure: {answer.sure.name or '-'}"
-    return line
-
-# %% ../../nbs/09_commands/08_predict.ipynb #97af3b1a
-def _as_json(answer: Answer) -> str:
-    guesses = [vars(guess) for guess in answer.predictions]
-    record: dict[str, Any] = {"id": answer.id, "predictions": guesses}
-    if answer.sure is not None:
-        record["sure"] = vars(answer.sure)
-    return json.dumps(record)
-
-# %% ../../nbs/09_commands/08_predict.ipynb #eefba878
-@contextmanager
-def _open_csv(path: Path) -> Iterator[TextIO]:
-    with atomic(path) as draft, draft.open("w", newline="", encoding="utf-8-sig") as file:
-        yield file
-
-
-def _csv_cell(value: object) -> object:
-    return round(value, 6) if isinstance(value, float) else as_text(value)
-
-
-def _write_row(file: TextIO, answer: Answer, is_first: bool) -> None:
-    row: dict[str, Any] = {"id": answer.id}
-    for place, guess in enumerate(answer.predictions, 1):
-        row |= {f"{field}_{place}": value for field, value in vars(guess).items()}
-    if answer.sure is not None:
-        row |= {f"sure_{field}": value for field, value in vars(answer.sure).items()}
-
-    writer = csv.writer(file)
-    if is_first:
-        writer.writerow(row.keys())
-    writer.writerow(_csv_cell(value) for value in row.values())
-
-# %% ../../nbs/09_commands/08_predict.ipynb #84d4fcc3
-def run(args: Namespace) -> None:
-    """Classify the inputs with a saved model."""
-    require_count(1, top=args.top)
-    classifier = load_classifier(args.model, args.device)
-    blocks = read_blocks(classifier.model_, args.inputs)
-
+# %% ../../nbs/09_commands/08_predict.ipynb #8468b508
+def _print_answers(answers: Iterable[Answer], args: Namespace) -> None:
     count = 0
-    output = _open_csv(args.out) if args.out else nullcontext()
-    with output as file:
-        for answer in answer_blocks(classifier, blocks, args.top, args.sure):
+    with table_writer(args.out) if args.out else nullcontext() as write_row:
+        for answer in answers:
             is_first = count == 0
             count += 1
-            if file is not None:
-                _write_row(file, answer, is_first)
+            if write_row is not None:
+                row = as_row(answer)
+                if is_first:
+                    write_row(row.keys())
+                write_row(row.values())
             if args.json:
-                print("[" if is_first else ",", _as_json(answer))
-            elif file is None:
-                print(_as_line(answer))
+                print("[" if is_first else ",", as_json(answer))
+            elif write_row is None:
+                print(as_lines(answer))
         if count == 0:
             raise InputError("The input has no rows.")
 
@@ -90,3 +44,46 @@ def run(args: Namespace) -> None:
         print("]")
     elif args.out:
         print(f"Wrote {args.out}: {count:,} rows.")
+
+# %% ../../nbs/09_commands/08_predict.ipynb #d0eeebe0
+def _answer_line(line_id: str, line: str, encoder: Encoder, answerer: Answerer) -> str:
+    if not line:
+        raise InputError("The line is empty.")
+    if "\ufffd" in line:  # what the bytes that are not UTF-8 were read as
+        raise InputError("The line is not UTF-8 text.")
+    (answer,) = answerer(Block([line_id], encoder([line]).numpy()))
+    return as_json(answer)
+
+
+def _stream(answerer: Answerer) -> None:
+    encoder = required_encoder(answerer.model).loaded
+    if isinstance(sys.stdin, io.TextIOWrapper):
+        sys.stdin.reconfigure(encoding="utf-8-sig", errors="replace")
+
+    for number, line in enumerate(sys.stdin, 1):
+        try:
+            reply = _answer_line(str(number), line.strip(), encoder, answerer)
+        except InputError as error:
+            reply = json.dumps({"id": str(number), "error": str(error)})
+        print(reply, flush=True)
+
+# %% ../../nbs/09_commands/08_predict.ipynb #e11abc89
+def run(args: Namespace) -> None:
+    """Classify the inputs with a saved model."""
+    is_stream = "-" in args.inputs
+    if is_stream and (len(args.inputs) > 1 or args.out or read_columns(args).named):
+        raise InputError(
+            "With -, each line of standard input is answered on standard output. "
+            "Leave out the other inputs, -o, and the names of columns."
+        )
+    model = load_classifier(args.model, args.device).model_
+    questions = Questions(
+        top=args.top, sure=args.sure, reject=args.reject, within=args.within, explain=args.explain
+    )
+    answerer = Answerer(model, questions)
+    if is_stream:
+        _stream(answerer)
+        return
+
+    blocks = read_blocks(model, args.inputs, read_columns(args, model.table_columns))
+    _print_answers((answer for block in blocks for answer in answerer(block)), args)

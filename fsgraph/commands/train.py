@@ -5,25 +5,25 @@
 # %% auto #0
 __all__ = ['run']
 
-# %% ../../nbs/09_commands/10_train.ipynb #0cfec744
+# %% ../../nbs/09_commands/10_train.ipynb #b40fe186
 from argparse import Namespace
 
 from .options import read_graph, select_classes
 from ..data.benchmarks import read_benchmark
-from ..data.features import FeatureSet
+from ..data.features import FeatureSet, labelled
 from ..data.images import ImageSet
 from ..training.loop import is_first_process
 from ..training.recipes import choose_recipe
 from ..training.train import load_trained, train
 
-# %% ../../nbs/09_commands/10_train.ipynb #e3bb517e
+# %% ../../nbs/09_commands/10_train.ipynb #cd85be4e
 def _has_features(args: Namespace) -> bool:
     return args.data.suffix.lower() == ".npz"
 
 
 def _read_data(args: Namespace, size: int) -> FeatureSet | ImageSet:
     if _has_features(args):
-        return FeatureSet.load(args.data)
+        return labelled(FeatureSet.load(args.data))
     benchmark = read_benchmark(args.data, args.layout)
     return benchmark.decode(size, args.out.parent / "cache")
 

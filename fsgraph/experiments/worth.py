@@ -5,13 +5,13 @@
 # %% auto #0
 __all__ = ['PRECISION', 'GROUPS', 'graph_row', 'signal_gains']
 
-# %% ../../nbs/08_experiments/21_worth.ipynb #41d0488a
+# %% ../../nbs/08_experiments/21_worth.ipynb #e498f63e
 import numpy as np
 import pandas as pd
 
 from ..basics.intervals import estimate
 from ..classifier.estimator import GraphClassifier
-from ..classifier.examples import blocks, distinct_rows
+from ..classifier.examples import blocks
 from ..classifier.model import Model
 from ..classifier.scoring import answers_of, arms_of, codes_among, mean_severity
 from ..classifier.signals import SIGNALS_OF, query_block_size, signals_of
@@ -48,7 +48,7 @@ def graph_row(classifier: GraphClassifier, task: Task) -> Row:
         ),
     }
 
-# %% ../../nbs/08_experiments/21_worth.ipynb #329065dd
+# %% ../../nbs/08_experiments/21_worth.ipynb #0d73297c
 GROUPS = {
     "the mean": ("mean", "product", "tightness", "count", "no example", "rarity"),
     "the name": ("name",),
@@ -65,7 +65,7 @@ def signal_gains(classifier: GraphClassifier, task: Task) -> list[Row]:
     model = classifier.model_
     assert isinstance(model, Model)
     evidence = model.evidence
-    rows = distinct_rows(model.given.examples, model.classes)
+    rows = evidence.rows
     trials = run_trials(rows, evidence.knowledge, model.settings.class_prior)
     assert trials is not None
     bands = bands_of(trials, rows.trusted_counts, model.frequencies)

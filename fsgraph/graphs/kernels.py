@@ -68,12 +68,15 @@ def diffusion_factor(taxonomy: Taxonomy, rows: Sequence[int], time: float = 8.0)
         total += term
     return (total / np.linalg.norm(total, axis=0)).T
 
-# %% ../../nbs/01_graphs/07_kernels.ipynb #b5911bae
+# %% ../../nbs/01_graphs/07_kernels.ipynb #6c4109c3
 def text_factor(text: Mapping[str, ArrayLike], names: Sequence[str]) -> np.ndarray:
     """The labels' text vectors, centred, with rows of length one."""
     missing = [name for name in names if name not in text]
     if missing:
-        raise InputError(f"label_text has no vector for {listed(missing)}.")
+        raise InputError(
+            f"label_text has no vector for {listed(missing)}. "
+            "Every class needs one, also after an update (--label-text)."
+        )
 
     vectors = [np.asarray(text[name], dtype=float) for name in names]
     shapes = {vector.shape for vector in vectors}

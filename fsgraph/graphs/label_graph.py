@@ -5,7 +5,7 @@
 # %% auto #0
 __all__ = ['LabelGraph', 'as_graph', 'shuffled', 'graph_to_json', 'graph_from_json']
 
-# %% ../../nbs/01_graphs/08_label_graph.ipynb #4ed9951e
+# %% ../../nbs/01_graphs/08_label_graph.ipynb #0c0bd160
 from collections import Counter
 from collections.abc import Iterable, Mapping, Sequence
 from dataclasses import astuple, replace
@@ -23,7 +23,7 @@ from .matching import as_mapping, match
 from .readers.recognise import read_taxonomy
 from .taxonomy import Node, Taxonomy, assemble, edge_nodes
 from .walks import Walker
-from .wordnet import wordnet_nouns
+from .wordnet import is_wordnet, wordnet_nouns
 
 if TYPE_CHECKING:
     import networkx as nx
@@ -211,12 +211,11 @@ def shuffled(graph: LabelGraph, seed: int) -> LabelGraph:
     dealt = {label: nodes[position] for label, position in zip(graph.class_nodes, order)}
     return LabelGraph(graph.taxonomy, dealt)
 
-# %% ../../nbs/01_graphs/08_label_graph.ipynb #17005b27
+# %% ../../nbs/01_graphs/08_label_graph.ipynb #bb029126
 def graph_to_json(graph: LabelGraph) -> dict[str, Any]:
     """The graph as a model file stores it."""
     taxonomy = graph.taxonomy
-    # The shape is asked first, so that WordNet is not loaded only to be compared.
-    if taxonomy.shape.startswith("WordNet") and taxonomy is wordnet_nouns():
+    if is_wordnet(taxonomy):
         return {"nodes": "wordnet", "classes": graph.class_nodes}
     return {"nodes": [astuple(node) for node in taxonomy.nodes], "classes": graph.class_nodes}
 

@@ -13,7 +13,7 @@ def test_short_rows_are_padded_and_a_repeated_header_is_dropped(write):
 
 
 def test_one_column_keeps_its_commas_and_a_cell_like_its_header(write):
-    table = read_table(write("texts.csv", "text\none, two\ntext\n"), one_of=["path", "text"])
+    table = read_table(write("texts.csv", "text\none, two\ntext\n"), needs=["text"])
     assert list(table.text) == ["one, two", "text"]
 
 
@@ -30,14 +30,14 @@ def test_rows_are_read_only_when_asked_for(write):
         ("label,text\n", "no rows"),
         ("label,text,Text\ncat,a,b\n", "line 1 names text twice"),
         ('label,text\ncat,purrs\ndog,"barks\n', "Line 3 cannot be read"),
-        ("label,size\ncat,1\n", "columns label and path or text. It begins: 'label,size"),
+        ("label,size\ncat,1\n", "columns label and text. It begins: 'label,size"),
         ("title\n" * 20 + "label,text\ncat,purrs\n", "needs a header row"),
         ("label,text\ncafé,open\n".encode("latin-1"), "not UTF-8"),
     ],
 )
 def test_a_mistake_is_named(write, content, cause):
     with pytest.raises(ValueError, match=cause):
-        read_table(write("pets.csv", content), needs=["label"], one_of=["path", "text"])
+        read_table(write("pets.csv", content), needs=["label", "text"])
 
 
 def test_a_file_that_is_too_large_is_refused(write, monkeypatch):

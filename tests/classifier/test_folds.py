@@ -1,7 +1,7 @@
 import numpy as np
 import pytest
 
-from fsgraph.classifier.examples import Examples, distinct_rows
+from fsgraph.classifier.examples import distinct_rows, numbered
 from fsgraph.classifier.folds import MOST_TESTED, draw_folds
 
 
@@ -9,7 +9,7 @@ def rows_of(counts, x=None):
     codes = np.repeat(np.arange(len(counts)), counts)
     if x is None:
         x = np.random.default_rng(0).standard_normal((len(codes), 4))
-    examples = Examples(x, codes, np.ones(len(codes)), np.arange(len(codes)))
+    examples = numbered(x, codes)
     return distinct_rows(examples, np.arange(len(counts)))
 
 

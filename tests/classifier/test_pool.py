@@ -53,12 +53,14 @@ def test_in_a_pipeline(two_each, pool):
     x = two_each.features.numpy()
     labels = list(two_each.labels) + [None] * len(pool)
     as_rows = pipeline().fit(np.concatenate([x, pool]), labels)
-    assert as_rows["model"].model_.given.pool.shape == (len(pool), 8)
+    assert as_rows["model"].model_.given.pool.x.shape == (len(pool), 8)
 
     with sklearn.config_context(enable_metadata_routing=True):
         routed = pipeline(transform_input=["unlabelled"])
         routed.fit(x, two_each.labels, unlabelled=pool.numpy())
-    assert np.allclose(routed["model"].model_.given.pool, routed["pca"].transform(pool), atol=1e-5)
+    assert np.allclose(
+        routed["model"].model_.given.pool.x, routed["pca"].transform(pool), atol=1e-5
+    )
 
     with pytest.raises(ValueError, match="transform_input"):
         pipeline().fit(x, two_each.labels, model__unlabelled=pool)

@@ -1,4 +1,5 @@
-from fsgraph.classifier.predictor import answer_blocks, read_blocks
+from fsgraph.classifier.answers import Answerer, Questions
+from fsgraph.classifier.predictor import read_blocks
 
 
 def test_answers_keep_their_ids_and_order_across_blocks_and_files(classifier, held_out, tmp_path):
@@ -7,7 +8,8 @@ def test_answers_keep_their_ids_and_order_across_blocks_and_files(classifier, he
     blocks = list(read_blocks(classifier.model_, [path, path]))
     assert len(blocks) > 2
 
-    answers = list(answer_blocks(classifier, blocks, top=100))
+    answerer = Answerer(classifier.model_, Questions(top=100))
+    answers = [answer for block in blocks for answer in answerer(block)]
     ids = [str(row + 1) for row in range(len(held_out))]
     labels = classifier.predict(held_out.features).tolist()
     assert [answer.id for answer in answers] == 2 * ids

@@ -1,7 +1,6 @@
 import numpy as np
 import pytest
 
-from fsgraph import FeatureSet
 from fsgraph.classifier.scoring import score_model
 
 
@@ -34,8 +33,3 @@ def test_falling_back_names_fewer_classes_and_still_informs(scored):
     fallback = summary["fallback"]["graph"]
     assert 0 < fallback["accuracy"] < summary["top_k"]["1"]
     assert fallback["accuracy"] < fallback["information"] < 90
-
-
-def test_a_class_that_the_model_lacks_is_refused(classifier):
-    with pytest.raises(ValueError, match="no class named 'zebra'"):
-        score_model(classifier.model_, FeatureSet(np.ones((1, 32)), ["zebra"]))

@@ -82,7 +82,6 @@ def test_paths_are_relative_to_the_table_with_either_slash(write):
     ("text", "cause"),
     [
         ("class,text\na,b\n", "columns label and path or text"),
-        ("label,text\n,b\n", "no label on lines 2"),
         ("label,text\na,b\nc,\n", "no text on lines 3"),
         ("label,text\na,one, two\n", "Line 2 has more cells"),
         ("label,path\na,lost.png\n", r"lost.png \(line 2\)"),

@@ -5,7 +5,7 @@
 # %% auto #0
 __all__ = ['MISTAKE', 'INTERRUPTED', 'PIPE_CLOSED', 'make_parser', 'main']
 
-# %% ../nbs/09_commands/01_cli.ipynb #0459b2a1
+# %% ../nbs/09_commands/01_cli.ipynb #f2149fd5
 import logging
 import sys
 import warnings
@@ -14,6 +14,7 @@ from collections.abc import Sequence
 from importlib import import_module
 
 from .basics.errors import InputError
+from .basics.startup import collector_paused, skip_the_last_collection
 from .commands.parser import COMMANDS
 
 # %% ../nbs/09_commands/01_cli.ipynb #067dc324
@@ -41,7 +42,7 @@ def _show_warning(message: Warning | str, *_where: object, **_options: object) -
     """A warning without the file and line that raised it, which are no use to a user."""
     print(f"warning: {message}", file=sys.stderr)
 
-# %% ../nbs/09_commands/01_cli.ipynb #4a36e190
+# %% ../nbs/09_commands/01_cli.ipynb #1cfd50ed
 MISTAKE = 2  # as argparse gives for a bad flag
 # A shell reports death by a signal as 128 plus the signal's number.
 INTERRUPTED = 130  # Ctrl-C
@@ -52,10 +53,12 @@ def main(argv: Sequence[str] | None = None) -> int:
     """Run a command, and return its exit status."""
     args = make_parser().parse_args(argv)
     _show_progress()
+    skip_the_last_collection()
     try:
         with warnings.catch_warnings():
             warnings.showwarning = _show_warning
-            command = import_module(f"fsgraph.commands.{args.command}")
+            with collector_paused():
+                command = import_module(f"fsgraph.commands.{args.command}")
             command.run(args)
     except BrokenPipeError:
         return PIPE_CLOSED

@@ -1,12 +1,15 @@
 import gc
 import json
+import zlib
 
 import numpy as np
 import pytest
+import torch
 
 from fsgraph import FeatureSet, LabelGraph
 from fsgraph.cli import main
 from fsgraph.data.toy_images import toy_images, write_images
+from fsgraph.encoders.pretrained import Network
 
 
 def pytest_collection_finish():
@@ -48,6 +51,26 @@ def toy_benchmark(tmp_path_factory):
         folders[split].mkdir(exist_ok=True)
         (root / label).rename(folders[split] / label)
     return root
+
+
+@pytest.fixture
+def embedded(monkeypatch):
+    """Puts a bag of words in place of every text encoder. Gives the texts that it is asked for."""
+    asked = []
+
+    def vector_of(text):
+        seeds = [zlib.crc32(word.encode()) for word in text.lower().split()]
+        return sum(np.random.default_rng(seed).normal(size=48) for seed in seeds)
+
+    def encode(texts):
+        asked.extend(texts)
+        return torch.nn.functional.normalize(torch.tensor(np.stack(list(map(vector_of, texts)))))
+
+    network = Network(encode, commit="0" * 40)
+    config = ({"vocab_size": 1}, network.commit)
+    monkeypatch.setattr("fsgraph.encoders.encoder.load_pretrained", lambda *_, **__: network)
+    monkeypatch.setattr("fsgraph.encoders.encoder.read_config", lambda *_, **__: config)
+    return asked
 
 
 @pytest.fixture

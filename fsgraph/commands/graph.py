@@ -5,16 +5,21 @@
 # %% auto #0
 __all__ = ['NAME_WIDTH', 'print_facts', 'run']
 
-# %% ../../nbs/09_commands/05_graph.ipynb #228d8405
+# %% ../../nbs/09_commands/05_graph.ipynb #43440b04
 import json
+import warnings
 from argparse import Namespace
 from collections.abc import Mapping
 
-from ..basics.errors import InputError
+from ..basics.errors import InputError, listed
 from ..basics.storage import atomic
-from .options import read_graph, select_classes
-from ..data.sources import open_source
+from ..basics.tables import write_table
+from .options import note, read_columns, read_graph, select_classes
+from ..data.sources import read_labels
 from ..graphs.drawing import describe, draw
+from ..graphs.label_graph import LabelGraph
+from ..graphs.matching import as_mapping
+from ..graphs.senses import draft_mapping, ranked_senses
 
 # %% ../../nbs/09_commands/05_graph.ipynb #81a14bc8
 NAME_WIDTH = 16  # columns, enough for the longest name of a fact
@@ -31,15 +36,53 @@ def print_facts(facts: Mapping[str, object]) -> None:
         for item in others:
             print(" " * NAME_WIDTH, item)
 
-# %% ../../nbs/09_commands/05_graph.ipynb #d11ca53b
+# %% ../../nbs/09_commands/05_graph.ipynb #8d4645dd
+def _with_suggested_senses(args: Namespace, wordnet: LabelGraph, names: list[str]) -> LabelGraph:
+    ranked = ranked_senses(names, as_mapping(args.mapping))
+    draft = draft_mapping(names, ranked)
+    write_table(args.suggest_mapping, draft)
+    note(
+        f"Wrote {args.suggest_mapping}: {len(names):,} labels, of which "
+        f"{sum(draft.alternatives != ''):,} have other senses too. "
+        "Check their glosses, and then give the file to --mapping."
+    )
+
+    broader = [repr(name) for name, senses in ranked.items() if senses[0].is_broader]
+    if broader:
+        warnings.warn(
+            f"WordNet has only the last words of {listed(broader)}, so their nodes are broader.",
+            stacklevel=2,
+        )
+    unknown = [repr(name) for name in names if name not in ranked]
+    if unknown:
+        warnings.warn(
+            f"WordNet has no noun for {listed(unknown)}. "
+            "Fill in their nodes, or remove their rows and use --keep-unknown.",
+            stacklevel=2,
+        )
+    found = draft[draft.node != ""]
+    return wordnet.select(names, mapping=dict(zip(found.label, found.node)), keep_unknown=True)
+
+# %% ../../nbs/09_commands/05_graph.ipynb #1568e73a
 def run(args: Namespace) -> None:
     """`fsgraph graph`"""
     if args.plot and args.plot.suffix.lower() not in (".png", ".svg", ".pdf"):
         raise InputError(f"The plot must end in .png, .svg or .pdf, not {args.plot.name}.")
+    if args.suggest_mapping and (args.file != "wordnet" or args.classes is None):
+        raise InputError(
+            "--suggest-mapping chooses WordNet's senses for a list of names: "
+            "fsgraph graph wordnet --classes names.txt --suggest-mapping map.csv"
+        )
+    if args.suggest_mapping and args.suggest_mapping.resolve() == args.classes.resolve():
+        raise InputError(f"The mapping would replace {args.classes}. Give it another name.")
 
     graph = read_graph(args, args.file)
     if args.classes:
-        graph = select_classes(args, graph, open_source(args.classes).labels)
+        labels = read_labels(args.classes, read_columns(args))
+        if args.suggest_mapping:
+            graph = _with_suggested_senses(args, graph, labels)
+        else:
+            graph = select_classes(args, graph, labels)
 
     facts = describe(graph)
     if args.json:

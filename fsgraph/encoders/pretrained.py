@@ -5,12 +5,13 @@
 # %% auto #0
 __all__ = ['DEFAULT_ENCODERS', 'Network', 'quiet_transformers', 'read_config', 'modality_of', 'loading', 'load_pretrained']
 
-# %% ../../nbs/03_encoders/02_pretrained.ipynb #45168042
+# %% ../../nbs/03_encoders/02_pretrained.ipynb #29c5f0be
 import inspect
 import json
 from collections.abc import Callable, Iterator, Mapping, Sequence
-from contextlib import contextmanager
+from contextlib import contextmanager, suppress
 from dataclasses import dataclass, replace
+from functools import partial
 from pathlib import Path
 from typing import Any
 
@@ -20,6 +21,7 @@ from torch import Tensor
 
 from ..basics.errors import InputError
 from ..basics.runtime import mixed_precision
+from ..basics.startup import collector_paused
 
 # %% ../../nbs/03_encoders/02_pretrained.ipynb #166a60a0
 DEFAULT_ENCODERS = {
@@ -88,7 +90,7 @@ def _transformers_images(
 
     return Network(encode, size)
 
-# %% ../../nbs/03_encoders/02_pretrained.ipynb #bdeb2a9a
+# %% ../../nbs/03_encoders/02_pretrained.ipynb #a8d2a590
 def _timm_images(name: str, commit: str | None, size: int | None, device: torch.device) -> Network:
     import timm
 
@@ -107,15 +109,29 @@ def _timm_images(name: str, commit: str | None, size: int | None, device: torch.
 
     return Network(encode, size)
 
-
-def _sentences(name: str, commit: str | None, size: int | None, device: torch.device) -> Network:
+# %% ../../nbs/03_encoders/02_pretrained.ipynb #668c5659
+def _sentence_model(name: str, commit: str | None, device: torch.device) -> Any:
+    from huggingface_hub import try_to_load_from_cache
     from sentence_transformers import SentenceTransformer
 
+    load = partial(
+        SentenceTransformer,
+        name,
+        revision=commit,
+        device=str(device),
+        model_kwargs={"use_safetensors": True},
+    )
+    pooling = commit and try_to_load_from_cache(name, "1_Pooling/config.json", revision=commit)
+    if isinstance(pooling, str):
+        with suppress(OSError):  # a later layer is still to be fetched
+            return load(local_files_only=True)
+    return load()
+
+
+def _sentences(name: str, commit: str | None, size: int | None, device: torch.device) -> Network:
     if size:
         raise InputError("--size is for images. Leave it out for text.")
-    model = SentenceTransformer(
-        name, revision=commit, device=str(device), model_kwargs={"use_safetensors": True}
-    )
+    model = _sentence_model(name, commit, device)
 
     def encode(texts: Sequence[str]) -> Tensor:
         return model.encode(list(texts), convert_to_tensor=True, show_progress_bar=False)
@@ -165,7 +181,7 @@ def _load(
         network = _transformers_images(name, commit, size, device)
     return replace(network, commit=commit)
 
-# %% ../../nbs/03_encoders/02_pretrained.ipynb #363b8dba
+# %% ../../nbs/03_encoders/02_pretrained.ipynb #29b8c061
 @contextmanager
 def loading(name: str) -> Iterator[None]:
     """Turns whatever goes wrong in loading this encoder into one message."""
@@ -190,7 +206,7 @@ def load_pretrained(
     name: str, modality: str, *, revision: str | None, size: int | None, device: torch.device
 ) -> Network:
     """The network in a folder, or on the hub at `revision` (by default, its newest)."""
-    with loading(name):
+    with loading(name), collector_paused():
         network = _load(name, modality, revision, size, device)
 
     def encode(items: Sequence[Any]) -> Tensor:

@@ -12,7 +12,7 @@ from ..basics.errors import require_choice
 from .bench import Bench
 from .record import Row
 
-# %% ../../nbs/08_experiments/01_catalog.ipynb #e67170d0
+# %% ../../nbs/08_experiments/01_catalog.ipynb #1d4c2523
 # Each experiment, and the module of `fsgraph.experiments` that defines it.
 EXPERIMENTS = {
     "synthetic": "synthetic",
@@ -25,6 +25,7 @@ EXPERIMENTS = {
     "gnn": "gnn",
     "prior": "prior",
     "classifier": "classifier",
+    "upkeep": "upkeep",
     "defaults": "defaults",
 }
 

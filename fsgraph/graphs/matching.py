@@ -5,14 +5,14 @@
 # %% auto #0
 __all__ = ['Lookup', 'meanings_in_words', 'with_nearest', 'candidates_of', 'match', 'read_mapping', 'as_mapping']
 
-# %% ../../nbs/01_graphs/09_matching.ipynb #b966a487
+# %% ../../nbs/01_graphs/09_matching.ipynb #51b2cadf
 from collections import defaultdict
 from collections.abc import Callable, Mapping, Sequence
 from difflib import get_close_matches
 from pathlib import Path
 
 from ..basics.errors import InputError, listed
-from ..basics.tables import loosely, read_table
+from ..basics.tables import from_text, loosely, read_table
 from .taxonomy import Taxonomy
 from .wordnet import is_wordnet
 
@@ -147,7 +147,7 @@ def match(
         raise InputError(_unknown_message(taxonomy, [mapping.get(one, one) for one in refused]))
     return {label: rows[0] for label, rows in candidates.items() if rows}
 
-# %% ../../nbs/01_graphs/09_matching.ipynb #5ef7b867
+# %% ../../nbs/01_graphs/09_matching.ipynb #ecaf3c2d
 def read_mapping(path: str | Path) -> dict[str, str]:
     """A table with the columns label and node."""
     table = read_table(path, needs=["label", "node"]).drop_duplicates(["label", "node"])
@@ -163,7 +163,7 @@ def read_mapping(path: str | Path) -> dict[str, str]:
             f"{path} maps one label to two nodes on lines {listed(table.index[repeated])}. "
             "Keep one."
         )
-    return dict(zip(table.label, table.node))
+    return dict(zip(table.label.map(from_text), table.node))
 
 
 def as_mapping(mapping: Mapping[str, str] | str | Path | None) -> dict[str, str]:

@@ -5,17 +5,19 @@
 # %% auto #0
 __all__ = ['build_wordnet']
 
-# %% ../../nbs/01_graphs/12_wordnet_asset.ipynb #e6a17d17
+# %% ../../nbs/01_graphs/12_wordnet_asset.ipynb #6453d4ee
 import gzip
 import shutil
 import tempfile
 import warnings
+from collections import Counter
 from pathlib import Path
 from typing import Any
 
 from ..basics.errors import InputError
 from ..basics.storage import atomic, write_text
 from .wordnet import TABLE_NAME
+from .words import PLURALS_NAME, SENSES_NAME
 
 # %% ../../nbs/01_graphs/12_wordnet_asset.ipynb #08526afc
 def _synset_id(synset: Any) -> str:
@@ -47,7 +49,24 @@ def _table_lines(database: Path) -> list[str]:
         nltk.data.path.remove(home)
     return sorted(lines)
 
-# %% ../../nbs/01_graphs/12_wordnet_asset.ipynb #efa50c32
+# %% ../../nbs/01_graphs/12_wordnet_asset.ipynb #a086695a
+def _sense_lines(database: Path) -> list[str]:
+    senses = []
+    for line in (database / "index.sense").read_text().splitlines():
+        key, offset, rank, count = line.split()
+        word, _, place = key.partition("%")
+        if place.startswith("1:"):  # a noun
+            senses.append([word.replace("_", " "), f"n{offset}", rank, count])
+
+    senses_of_word = Counter(word for word, *_ in senses)
+    return ["\t".join(sense) for sense in senses if senses_of_word[sense[0]] > 1]
+
+
+def _plural_lines(database: Path) -> list[str]:
+    lines = (database / "noun.exc").read_text().splitlines()
+    return ["\t".join(line.split()).replace("_", " ") for line in lines]
+
+# %% ../../nbs/01_graphs/12_wordnet_asset.ipynb #3de8e19a
 def _licence(database: Path) -> str:
     lines = (database / "data.noun").read_text().splitlines()
     margin = len("  29")  # two spaces and the line's number
@@ -56,10 +75,15 @@ def _licence(database: Path) -> str:
 
 
 def build_wordnet(database: Path, out: Path) -> None:
-    """Write `wordnet-nouns.tsv.gz` and `WORDNET_LICENSE` into `out`."""
+    """Write the three tables and `WORDNET_LICENSE` into `out`."""
     if not (database / "data.noun").is_file():
         raise InputError(f"{database} has no data.noun. Point WORDNET at a WordNet 3.0 database.")
-    table = "\n".join(_table_lines(database))
-    with atomic(out / TABLE_NAME) as draft:
-        draft.write_bytes(gzip.compress(table.encode(), mtime=0))
+    tables = {
+        TABLE_NAME: _table_lines(database),
+        SENSES_NAME: _sense_lines(database),
+        PLURALS_NAME: _plural_lines(database),
+    }
+    for name, lines in tables.items():
+        with atomic(out / name) as draft:
+            draft.write_bytes(gzip.compress("\n".join(lines).encode(), mtime=0))
     write_text(out / "WORDNET_LICENSE", _licence(database))

@@ -96,6 +96,12 @@ def test_a_bad_table_is_refused_with_its_cause(write, text, cause):
         read_source(write("t.csv", text))
 
 
+def test_a_row_with_no_label_needs_no_split(write):
+    source = read_source(write("t.csv", "label,text,split\na,b,train\na,c,test\n,d,\n"))
+    assert source.labels == ["a", "a", ""]
+    assert source.columns["role"] == ["train", "test", "train"]
+
+
 def test_a_role_picks_its_rows_from_a_table_and_from_a_feature_set(write, tmp_path):
     table = write("t.csv", "label,text,role\na,one,train\nb,two,Test\n")
     tested = open_source(table, "test")

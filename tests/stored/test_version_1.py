@@ -52,6 +52,28 @@ def test_version_1_model_says_to_fit_again_for_what_needs_examples(features):
     assert model.fit(features.features, features.labels).estimated_accuracy_ is not None
 
 
+@pytest.mark.parametrize(
+    "command",
+    [
+        ["audit"],
+        ["predict", V1 / "features.npz", "--reject", 0.05],
+        ["predict", V1 / "features.npz", "--explain"],
+        ["update", "--remove-ids", "row 7", "-o", "unwritten"],
+    ],
+)
+def test_version_1_model_is_refused_by_the_commands_that_need_examples(cli, command):
+    name, *options = command
+    assert "Fit it again" in cli(name, V1 / "model.safetensors", *options, fails=True)
+
+
+def test_version_1_model_takes_an_update_of_new_examples(cli, features, tmp_path):
+    features[np.flatnonzero(features.role == "train")[:3]].save(tmp_path / "new.npz")
+    command = ["update", V1 / "model.safetensors", tmp_path / "new.npz", "-o", tmp_path / "model"]
+    assert "examples added: 3" in cli(*command)
+    before = GraphClassifier.load(V1 / "model.safetensors").counts_.sum()
+    assert GraphClassifier.load(tmp_path / "model").counts_.sum() == before + 3
+
+
 def test_version_1_model_is_scored_as_it_was(cli):
     summary = cli("score", V1 / "model.safetensors", V1 / "features.npz", "--json")
     assert summary["calibration_error"] == pytest.approx(0.0081315, abs=1e-6)

@@ -5,6 +5,7 @@ import sys
 from importlib.metadata import version
 from pathlib import Path
 
+from answers import answers
 from classifier import classifier
 from episodes import episodes, memory
 from measure import Comparison
@@ -25,6 +26,7 @@ BENCHMARKS = {
     "memory": memory,
     "training": training,
     "startup": startup,
+    "answers": answers,
 }
 
 
@@ -32,16 +34,15 @@ RECORD = Path("results/benchmarks.json")
 
 
 def record(name: str, comparisons: list[Comparison]) -> None:
-    """Replace the rows of one benchmark. Those from other hardware are dropped."""
-    machine = hardware(choose_device())
+    """Replace the rows of one benchmark. The others keep the hardware that they ran on."""
     rows = [{"benchmark": name, **comparison.to_row()} for comparison in comparisons]
     before = json.loads(RECORD.read_bytes())
-    if before["hardware"] == machine:
-        rows += [row for row in before["rows"] if row["benchmark"] != name]
+    rows += [row for row in before["rows"] if row["benchmark"] != name]
     rows.sort(key=lambda row: list(BENCHMARKS).index(row["benchmark"]))
 
-    libraries = {**versions(), "easyfsl": version("easyfsl")}
-    write_text(RECORD, to_json({"hardware": machine, "versions": libraries, "rows": rows}))
+    machines = before["hardware"] | {name: hardware(choose_device())}
+    libraries = before["versions"] | {name: {**versions(), "easyfsl": version("easyfsl")}}
+    write_text(RECORD, to_json({"hardware": machines, "versions": libraries, "rows": rows}))
 
 
 def main(names: list[str]) -> None:

@@ -7,6 +7,8 @@ from pathlib import Path
 
 from measure import Comparison, best_time
 
+FSGRAPH = Path(sys.executable).with_name("fsgraph")
+
 
 def command_seconds(*command: str | Path) -> float:
     return best_time(lambda: subprocess.check_output(command)).seconds
@@ -14,11 +16,10 @@ def command_seconds(*command: str | Path) -> float:
 
 def startup() -> Iterator[Comparison]:
     """The help should come without waiting for torch."""
-    fsgraph = Path(sys.executable).with_name("fsgraph")
     yield Comparison(
         "fsgraph --help",
         against="import torch",
-        ours=command_seconds(fsgraph, "--help"),
+        ours=command_seconds(FSGRAPH, "--help"),
         theirs=command_seconds(sys.executable, "-c", "import torch"),
         faster=4,
     )

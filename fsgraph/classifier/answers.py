@@ -5,7 +5,7 @@
 # %% auto #0
 __all__ = ['Guess', 'Ancestor', 'Answer', 'Questions', 'Answerer']
 
-# %% ../../nbs/07_classifier/29_answers.ipynb #bbcce24d
+# %% ../../nbs/07_classifier/29_answers.ipynb #363c95e5
 from collections.abc import Iterator, Sequence
 from dataclasses import dataclass, replace
 from typing import Any
@@ -14,6 +14,7 @@ import numpy as np
 
 from ..basics.errors import require_count
 from .ancestors import require_confidence, sure_ancestors
+from .labels import names_of_classes
 from .model import Model
 from .predictor import Block
 from .upkeep.branch import chances_within, classes_within
@@ -50,7 +51,7 @@ class Answer:
     rejected: bool | None = None
     explanation: Explanation | None = None
 
-# %% ../../nbs/07_classifier/29_answers.ipynb #5f309ea8
+# %% ../../nbs/07_classifier/29_answers.ipynb #dbb692d3
 @dataclass(frozen=True, kw_only=True)
 class Questions:
     """What is asked of each input."""
@@ -61,13 +62,7 @@ class Questions:
     within: str | None = None
     explain: bool = False
 
-
-def _class_names(model: Model | MeansModel) -> list[str]:
-    if model.graph is None:
-        return [str(label) for label in model.classes]
-    return [model.graph.taxonomy.nodes[row].name for row in model.graph.index(model.classes)]
-
-# %% ../../nbs/07_classifier/29_answers.ipynb #b5d6779e
+# %% ../../nbs/07_classifier/29_answers.ipynb #3f426bf2
 class Answerer:
     """Puts the same questions to a model, for one block after another."""
 
@@ -76,7 +71,7 @@ class Answerer:
         self.model = model
         self.questions = questions
         self.labels = model.classes.tolist()
-        self.names = _class_names(model)
+        self.names = names_of_classes(model.graph, model.classes)
         self.is_within = classes_within(model.graph, model.classes, questions.within)
         self.threshold = None
         if questions.reject is not None:

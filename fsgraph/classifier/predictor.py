@@ -5,7 +5,7 @@
 # %% auto #0
 __all__ = ['required_encoder', 'load_classifier', 'features_for', 'rows_to_learn', 'Block', 'read_blocks']
 
-# %% ../../nbs/07_classifier/23_predictor.ipynb #06804e02
+# %% ../../nbs/07_classifier/23_predictor.ipynb #3660f150
 from collections.abc import Iterable, Iterator, Sequence
 from dataclasses import dataclass
 from itertools import groupby, islice
@@ -15,6 +15,7 @@ from typing import Any
 import numpy as np
 
 from ..basics.errors import InputError
+from ..basics.startup import collector_paused
 from .estimator import GraphClassifier
 from .inputs import read_items, require_modality
 from .model import Model
@@ -25,7 +26,7 @@ from ..data.features import NO_LABEL, FeatureSet
 from ..data.sources import Source
 from ..encoders.embedding import BLOCK, embed, encoder_of
 
-# %% ../../nbs/07_classifier/23_predictor.ipynb #b54c2845
+# %% ../../nbs/07_classifier/23_predictor.ipynb #5307b221
 def required_encoder(model: Model | MeansModel) -> ModelEncoder:
     """The model's encoder, for inputs that need one."""
     if model.encoder is None:
@@ -38,7 +39,8 @@ def required_encoder(model: Model | MeansModel) -> ModelEncoder:
 
 def load_classifier(path: Path, device: str | None) -> GraphClassifier:
     """A saved classifier whose encoder will run on `device`."""
-    classifier = GraphClassifier.load(path)
+    with collector_paused():  # a large taxonomy is many small objects
+        classifier = GraphClassifier.load(path)
     if classifier.model_.encoder is not None:
         classifier.model_.encoder.device = device
     return classifier

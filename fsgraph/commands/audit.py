@@ -5,7 +5,7 @@
 # %% auto #0
 __all__ = ['run']
 
-# %% ../../nbs/09_commands/14_audit.ipynb #a95aaf70
+# %% ../../nbs/09_commands/14_audit.ipynb #2f926b75
 import json
 from argparse import Namespace
 
@@ -16,10 +16,10 @@ from ..basics.tables import write_table
 from ..classifier.model_file import load_model
 from ..classifier.upkeep.audit import confused_pairs, doubtful_examples, second_opinions
 from ..classifier.version_1 import with_examples
-from .answer_forms import one_line
+from .answer_forms import one_line, with_name
 from .options import note
 
-# %% ../../nbs/09_commands/14_audit.ipynb #227b0b2f
+# %% ../../nbs/09_commands/14_audit.ipynb #8d9e98ca
 def _first_of(table: pd.DataFrame, top: int) -> str:
     return f" The first {top:,}:" if len(table) > top else ""
 
@@ -32,10 +32,9 @@ def _examples_in_words(doubtful: pd.DataFrame, total: int, top: int) -> str:
         f"{_first_of(doubtful, top)}"
     ]
     for row in doubtful.head(top).itertuples():
-        lines.append(
-            f"  {row.example}: {row.label} {row.label_probability:.1%}, "
-            f"but {row.suggested} {row.probability:.1%}"
-        )
+        given = f"{with_name(row.label, row.label_name)} {row.label_probability:.1%}"
+        suggested = f"{with_name(row.suggested, row.suggested_name)} {row.probability:.1%}"
+        lines.append(f"  {row.example}: {given}, but {suggested}")
         if isinstance(row.content, str):
             lines.append(f"      {one_line(row.content)}")
     return "\n".join(lines)
@@ -46,9 +45,8 @@ def _pairs_in_words(pairs: pd.DataFrame, top: int) -> str:
         return "No two classes are often taken for each other."
     lines = [f"Classes that are often taken for each other.{_first_of(pairs, top)}"]
     for row in pairs.head(top).itertuples():
-        lines.append(
-            f"  {row.label} and {row.other}: {row.mix_ups} mix-ups, confusion {row.confusion:.2f}"
-        )
+        pair = f"{with_name(row.label, row.label_name)} and {with_name(row.other, row.other_name)}"
+        lines.append(f"  {pair}: {row.mix_ups} mix-ups, confusion {row.confusion:.2f}")
     return "\n".join(lines)
 
 # %% ../../nbs/09_commands/14_audit.ipynb #26d409bf

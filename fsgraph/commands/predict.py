@@ -5,13 +5,15 @@
 # %% auto #0
 __all__ = ['run']
 
-# %% ../../nbs/09_commands/08_predict.ipynb #d9459580
+# %% ../../nbs/09_commands/08_predict.ipynb #e8791c1b
 import io
 import json
 import sys
 from argparse import Namespace
 from collections.abc import Iterable
 from contextlib import nullcontext
+
+from threadpoolctl import threadpool_limits
 
 from ..basics.errors import InputError
 from ..basics.tables import table_writer
@@ -45,7 +47,7 @@ def _print_answers(answers: Iterable[Answer], args: Namespace) -> None:
     elif args.out:
         print(f"Wrote {args.out}: {count:,} rows.")
 
-# %% ../../nbs/09_commands/08_predict.ipynb #d0eeebe0
+# %% ../../nbs/09_commands/08_predict.ipynb #c0cbbd4b
 def _answer_line(line_id: str, line: str, encoder: Encoder, answerer: Answerer) -> str:
     if not line:
         raise InputError("The line is empty.")
@@ -60,12 +62,13 @@ def _stream(answerer: Answerer) -> None:
     if isinstance(sys.stdin, io.TextIOWrapper):
         sys.stdin.reconfigure(encoding="utf-8-sig", errors="replace")
 
-    for number, line in enumerate(sys.stdin, 1):
-        try:
-            reply = _answer_line(str(number), line.strip(), encoder, answerer)
-        except InputError as error:
-            reply = json.dumps({"id": str(number), "error": str(error)})
-        print(reply, flush=True)
+    with threadpool_limits(1, "blas"):
+        for number, line in enumerate(sys.stdin, 1):
+            try:
+                reply = _answer_line(str(number), line.strip(), encoder, answerer)
+            except InputError as error:
+                reply = json.dumps({"id": str(number), "error": str(error)})
+            print(reply, flush=True)
 
 # %% ../../nbs/09_commands/08_predict.ipynb #e11abc89
 def run(args: Namespace) -> None:

@@ -54,6 +54,16 @@ def test_an_audit_is_a_table_of_corrections(shop, cli):
     assert cli("audit", "model", "--json")["examples"] == []
 
 
+def test_an_audit_names_the_labels_that_are_codes(shop, cli, write):
+    write("codes.csv", "id,parent,name\n1,,shop\n11,1,tent\n12,1,stove\n13,1,boot\n14,1,hat\n")
+    write("recode.csv", "old,new\ntent,11\nstove,12\nboot,13\nhat,14\n")
+    cli("update", "model", "--graph", "codes.csv", "--rename", "recode.csv", "-o", "model")
+
+    assert "007: 14 (hat)" in cli("audit", "model")
+    (doubted,) = cli("audit", "model", "--json")["examples"]
+    assert [doubted["label_name"], doubted["suggested_name"]] == ["hat", "tent"]
+
+
 def test_an_update_says_what_changed(shop, cli, write, embedded):
     write("shop.txt", TAXONOMY.replace("wear > boot", "camping > boot") + "shop > wear > scarf\n")
     write("more.csv", "SKU,Title,Notes,Category\nS1,long wool,,scarf\n")

@@ -86,6 +86,8 @@ def test_the_speed_table_has_every_row_and_links_to_its_command():
         rounding = 0.01 if row["unit"] == "s" else 1
         assert float(amount.split()[0]) == pytest.approx(row["ours"], abs=rounding)
 
-    page, hardware = re.search(r"\[make bench\]\((.+)\) \((.+)\)", caption).groups()
+    page, machines = re.search(r"\[make bench\]\((.+)\): (.+)", caption).groups()
     assert "make bench" in (ROOT / "nbs" / page).read_text(encoding="utf-8")
-    assert record["hardware"]["cpu"] in hardware
+    for part in {row["benchmark"] for row in record["rows"]}:
+        machine = re.search(rf"{part}[^(]*\(([^,]*)", machines).group(1)
+        assert machine in record["hardware"][part]["cpu"]

@@ -5,7 +5,7 @@
 # %% auto #0
 __all__ = ['FEWEST_MIX_UPS', 'LEAST_CONFUSION', 'Opinions', 'second_opinions', 'doubtful_examples', 'confused_pairs']
 
-# %% ../../../nbs/07_classifier/upkeep/07_audit.ipynb #de521ddb
+# %% ../../../nbs/07_classifier/upkeep/07_audit.ipynb #4f32e119
 from collections import Counter
 from dataclasses import dataclass
 
@@ -15,6 +15,7 @@ from scipy.special import log_softmax
 
 from ..examples import blocks, rows_of_examples
 from ..folds import FOLDS, folds_of_all_rows
+from ..labels import name_beside, names_of_classes
 from ..model import Model
 from ..signals import Evidence, query_block_size, signals_of
 
@@ -49,7 +50,13 @@ def second_opinions(model: Model) -> Opinions:
             opinions.of_label[picked] = log_chances[np.arange(len(picked)), rows.codes[picked]]
     return opinions
 
-# %% ../../../nbs/07_classifier/upkeep/07_audit.ipynb #920e8b68
+# %% ../../../nbs/07_classifier/upkeep/07_audit.ipynb #4684bd52
+def _with_names(table: pd.DataFrame, model: Model, *columns: str) -> pd.DataFrame:
+    names = names_of_classes(model.graph, model.classes)
+    name_of = {label: name_beside(label, name) for label, name in zip(model.classes, names)}
+    return table.assign(**{f"{column}_name": table[column].map(name_of) for column in columns})
+
+
 def doubtful_examples(model: Model, opinions: Opinions) -> pd.DataFrame:
     """The examples that are taken for another class, the most doubtful first."""
     examples = model.given.examples
@@ -68,9 +75,9 @@ def doubtful_examples(model: Model, opinions: Opinions) -> pd.DataFrame:
         "label_probability": np.exp(opinions.of_label[rows]),
         "content": examples.contents[places],
     }
-    return pd.DataFrame(columns)
+    return _with_names(pd.DataFrame(columns), model, "label", "suggested")
 
-# %% ../../../nbs/07_classifier/upkeep/07_audit.ipynb #c974ba2f
+# %% ../../../nbs/07_classifier/upkeep/07_audit.ipynb #74d6cfac
 FEWEST_MIX_UPS = 3
 LEAST_CONFUSION = 0.25
 
@@ -94,4 +101,5 @@ def confused_pairs(model: Model, opinions: Opinions) -> pd.DataFrame:
             pairs.append((labels[a], labels[b], mix_ups, confusion))
 
     table = pd.DataFrame(pairs, columns=["label", "other", "mix_ups", "confusion"])
-    return table.sort_values(["mix_ups", "confusion"], ascending=False, ignore_index=True)
+    table = table.sort_values(["mix_ups", "confusion"], ascending=False, ignore_index=True)
+    return _with_names(table, model, "label", "other")

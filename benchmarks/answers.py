@@ -1,0 +1,85 @@
+"""How long `fsgraph predict` takes for one text, and for each text of a stream."""
+
+import json
+import statistics
+import subprocess
+import sys
+import tempfile
+import time
+import warnings
+from collections.abc import Iterator
+from pathlib import Path
+
+import numpy as np
+from measure import Comparison
+from startup import FSGRAPH, command_seconds
+
+from fsgraph import GraphClassifier
+from fsgraph.graphs.wordnet import wordnet_nouns
+
+ENCODER = "sentence-transformers/all-MiniLM-L6-v2"
+CLASSES = 1063  # these two are the size of NAICS
+EXAMPLES = 14_527
+QUERIES = 200
+TARGET_MILLISECONDS = 50
+
+
+def hyponyms() -> tuple[list[str], list[str]]:
+    """Texts and labels in random order. A text is a synset's words, and its label a hypernym."""
+    nodes = [node for node in wordnet_nouns().nodes if node.parents]
+    parents = np.array([node.parents[0] for node in nodes])
+    ids, children = np.unique(parents, return_counts=True)
+    largest = ids[np.argsort(-children, kind="stable")[:CLASSES]]
+
+    rows = np.flatnonzero(np.isin(parents, largest))
+    rows = np.random.default_rng(0).permutation(rows)[: EXAMPLES + QUERIES]
+    texts = [", ".join([nodes[row].name, *nodes[row].aliases[1:]]) for row in rows]
+    return texts, parents[rows].tolist()
+
+
+def stream_milliseconds(model: Path, texts: list[str], *options: str) -> float:
+    """The median wait for an answer. The first text, which waits for the start, is left out."""
+    command = [str(FSGRAPH), "predict", str(model), "-", *options]
+    waits = []
+    pipe = subprocess.PIPE
+    with subprocess.Popen(command, stdin=pipe, stdout=pipe, text=True) as service:
+        assert service.stdin is not None
+        assert service.stdout is not None
+        for text in texts:
+            start = time.perf_counter()
+            print(text, file=service.stdin, flush=True)
+            answer = json.loads(service.stdout.readline())
+            waits.append(time.perf_counter() - start)
+            assert "predictions" in answer, answer
+    return 1000 * statistics.median(waits[1:])
+
+
+def answers() -> Iterator[Comparison]:
+    """One text should cost little more than the encoder's import, and the next ones far less."""
+    texts, labels = hyponyms()
+    queries = texts[EXAMPLES:]
+    with tempfile.TemporaryDirectory() as folder:
+        model = Path(folder) / "model.safetensors"
+        classifier = GraphClassifier("wordnet", encoder=ENCODER)
+        with warnings.catch_warnings(action="ignore"):  # a word with two senses has two labels
+            classifier.fit(texts[:EXAMPLES], labels[:EXAMPLES]).save(model)
+
+        yield Comparison(
+            "fsgraph predict, one text",
+            against="import sentence_transformers",
+            ours=command_seconds(FSGRAPH, "predict", model, queries[0]),
+            theirs=command_seconds(sys.executable, "-c", "import sentence_transformers"),
+            within=1.25,
+        )
+        for work, options in {
+            "each text of a stream": [],
+            "each text of a stream, with rejection and reasons": ["--reject", "0.05", "--explain"],
+        }.items():
+            yield Comparison(
+                work,
+                against=f"{TARGET_MILLISECONDS} ms",
+                ours=stream_milliseconds(model, queries, *options),
+                theirs=TARGET_MILLISECONDS,
+                unit="ms",
+                within=1,
+            )

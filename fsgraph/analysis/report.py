@@ -96,14 +96,15 @@ def _details(rows: pd.DataFrame, graph: LabelGraph | None) -> Iterator[_Section]
         )
         yield _Section("The graph", text, draw(graph))
 
-# %% ../../nbs/05_analysis/08_report.ipynb #c6ddc373
+# %% ../../nbs/05_analysis/08_report.ipynb #eb654b7f
 _STYLE = """
 body { font: 16px/1.5 system-ui, sans-serif; color: #222; background: #fff;
        max-width: 56rem; margin: 2rem auto; padding: 0 1rem }
 h2 { margin-top: 2.2rem }
 table { border-collapse: collapse; font-variant-numeric: tabular-nums }
 td, th { padding: .2rem .8rem; text-align: right; border-bottom: 1px solid #ddd }
-td:first-child, th:first-child { text-align: left }
+.text-1 tr > :nth-child(1), .text-2 tr > :nth-child(2),
+.text-3 tr > :nth-child(3), .text-4 tr > :nth-child(4) { text-align: left }
 thead th { position: sticky; top: 0; background: #fff }
 img { max-width: 100% }
 .scroll { max-height: 32rem; overflow: auto }
@@ -123,13 +124,20 @@ def _figure_html(figure: Figure, alt: str) -> str:
         return f'<div class="wide">{image}</div>'
     return image
 
-# %% ../../nbs/05_analysis/08_report.ipynb #158424e9
+# %% ../../nbs/05_analysis/08_report.ipynb #b99db70e
+def _table_html(table: pd.DataFrame) -> str:
+    """Numbers stand to the right, and the text of the first columns to the left."""
+    is_text = [not pd.api.types.is_numeric_dtype(dtype) for dtype in table.dtypes]
+    classes = [f"text-{place}" for place, text in enumerate(is_text, 1) if text]
+    html = table.to_html(index=False, border=0, classes=classes, float_format="{:.1f}".format)
+    return f'<div class="scroll">{html}</div>'
+
+
 def _section_html(section: _Section) -> str:
     if isinstance(section.content, Figure):
         content = _figure_html(section.content, section.heading)
     else:
-        table = section.content.to_html(index=False, border=0, float_format="{:.1f}".format)
-        content = f'<div class="scroll">{table}</div>'
+        content = _table_html(section.content)
     return f"<h2>{escape(section.heading)}</h2><p>{escape(section.text)}</p>{content}"
 
 

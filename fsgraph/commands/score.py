@@ -5,7 +5,7 @@
 # %% auto #0
 __all__ = ['AUDIT_ROWS_SHOWN', 'run']
 
-# %% ../../nbs/09_commands/09_score.ipynb #7c617957
+# %% ../../nbs/09_commands/09_score.ipynb #07663141
 import json
 import warnings
 from argparse import Namespace
@@ -27,6 +27,7 @@ from fsgraph.classifier.upkeep.strangers import (
 )
 from ..classifier.upkeep.threshold import require_rate
 from ..classifier.version_1 import MeansModel, with_examples
+from .answer_forms import with_name
 from .options import read_columns
 from ..data.features import FeatureSet, labelled
 from ..data.sources import open_source
@@ -97,10 +98,7 @@ def _by_example_count(summary: dict[str, Any]) -> pd.DataFrame:
     }
     return pd.DataFrame(summary["by_example_count"]).rename(columns=headings)
 
-# %% ../../nbs/09_commands/09_score.ipynb #3049e368
-AUDIT_ROWS_SHOWN = 50
-
-
+# %% ../../nbs/09_commands/09_score.ipynb #dd4b8af4
 def _as_text(summary: dict[str, Any], precision: float) -> str:
     lines = [f"{name:28}{value}" for name, value in _measures(summary, precision).items()]
     if summary["examples"] > 0:
@@ -116,15 +114,36 @@ def _summary_sections(summary: dict[str, Any], precision: float) -> dict[str, An
         sections["By number of examples"] = ("Mean accuracy per class.", _by_example_count(summary))
     return sections
 
-
-def _in_percent(table: pd.DataFrame, *columns: str) -> pd.DataFrame:
-    """The first rows, as the page shows them."""
-    table = table.head(AUDIT_ROWS_SHOWN).dropna(axis=1, how="all").fillna("")
-    table = table.assign(**{column: 100 * table[column] for column in columns})
-    headings = {column: f"{column} (%)" for column in columns}
-    return table.rename(columns=headings).rename(columns=lambda name: name.replace("_", " "))
+# %% ../../nbs/09_commands/09_score.ipynb #9ba4999b
+AUDIT_ROWS_SHOWN = 50
 
 
+def _named(table: pd.DataFrame, column: str) -> list[str]:
+    return list(map(with_name, table[column], table[f"{column}_name"]))
+
+
+def _doubtful_for_the_page(doubtful: pd.DataFrame) -> pd.DataFrame:
+    columns = {
+        "example": doubtful.example.astype(str),
+        "content": doubtful.content,
+        "label": _named(doubtful, "label"),
+        "suggested": _named(doubtful, "suggested"),
+        "label (%)": 100 * doubtful.label_probability,
+        "suggested (%)": 100 * doubtful.probability,
+    }
+    return pd.DataFrame(columns).dropna(axis=1, how="all").fillna("")
+
+
+def _pairs_for_the_page(pairs: pd.DataFrame) -> pd.DataFrame:
+    columns = {
+        "class": _named(pairs, "label"),
+        "other class": _named(pairs, "other"),
+        "mix-ups": pairs.mix_ups,
+        "confusion (%)": 100 * pairs.confusion,
+    }
+    return pd.DataFrame(columns)
+
+# %% ../../nbs/09_commands/09_score.ipynb #cce9893e
 def _upkeep_sections(model: Model, arrivals: Arrivals) -> dict[str, Any]:
     from fsgraph.analysis.figures import rejection_figure  # matplotlib is slow to load
 
@@ -138,12 +157,13 @@ def _upkeep_sections(model: Model, arrivals: Arrivals) -> dict[str, Any]:
     doubtful = doubtful_examples(model, opinions)
     if not doubtful.empty:
         text = f"{len(doubtful):,} of the model's own examples look more like another class."
-        table = _in_percent(doubtful, "probability", "label_probability")
+        table = _doubtful_for_the_page(doubtful.head(AUDIT_ROWS_SHOWN))
         sections["Audit of the labels"] = (f"{text} The most doubtful come first.", table)
     pairs = confused_pairs(model, opinions)
     if not pairs.empty:
         text = "The model's own examples are mixed up between these. A coin toss gives 50%."
-        sections["Audit of the classes"] = (text, _in_percent(pairs, "confusion"))
+        table = _pairs_for_the_page(pairs.head(AUDIT_ROWS_SHOWN))
+        sections["Audit of the classes"] = (text, table)
     return sections
 
 # %% ../../nbs/09_commands/09_score.ipynb #d1b20fb1

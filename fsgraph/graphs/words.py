@@ -16,7 +16,7 @@ from importlib.resources import files
 from ..basics.tables import loosely
 from .wordnet import wordnet_nouns
 
-# %% ../../nbs/01_graphs/13_words.ipynb #3793b3fa
+# %% ../../nbs/01_graphs/13_words.ipynb #cfc68345
 SENSES_NAME = "wordnet-senses.tsv.gz"
 PLURALS_NAME = "wordnet-plurals.tsv.gz"
 
@@ -53,8 +53,8 @@ def _dictionary() -> dict[str, list[Sense]]:
     senses = defaultdict(list)
     for row, node in enumerate(wordnet_nouns().nodes):
         for lemma in (node.name, *node.aliases[1:]):
-            rank, count = usage.get((lemma.lower(), node.id), (1, 0))
-            senses[_squeezed(lemma)].append(Sense(row, lemma, rank, count))
+            rank_and_count = usage.get((lemma.lower(), node.id), (1, 0))
+            senses[_squeezed(lemma)].append(Sense(row, lemma, *rank_and_count))
     return dict(senses)
 
 

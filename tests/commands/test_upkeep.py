@@ -63,6 +63,12 @@ def test_an_audit_names_the_labels_that_are_codes(shop, cli, write):
     (doubted,) = cli("audit", "model", "--json")["examples"]
     assert [doubted["label_name"], doubted["suggested_name"]] == ["hat", "tent"]
 
+    write("test.csv", "label,text\n11,canvas pegs\n14,brim felt\n")
+    cli("score", "model", "test.csv", "--report", "r.html")
+    audit = Path("r.html").read_text().split("Audit of the labels")[1].split("</table>")[0]
+    assert "<td>14 (hat)</td>" in audit
+    assert "<td>11 (tent)</td>" in audit
+
 
 def test_an_update_says_what_changed(shop, cli, write, embedded):
     write("shop.txt", TAXONOMY.replace("wear > boot", "camping > boot") + "shop > wear > scarf\n")

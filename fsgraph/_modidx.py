@@ -1857,6 +1857,8 @@ d = { 'settings': {'branch': 'main', 'doc_baseurl': '/', 'doc_host': '', 'git_ur
                                                                                       'fsgraph/graphs/matching.py'),
                                          'fsgraph.graphs.matching._ambiguous_message': ( '01_graphs/matching.html#_ambiguous_message',
                                                                                          'fsgraph/graphs/matching.py'),
+                                         'fsgraph.graphs.matching._lookup': ( '01_graphs/matching.html#_lookup',
+                                                                              'fsgraph/graphs/matching.py'),
                                          'fsgraph.graphs.matching._meaning': ( '01_graphs/matching.html#_meaning',
                                                                                'fsgraph/graphs/matching.py'),
                                          'fsgraph.graphs.matching._unknown_message': ( '01_graphs/matching.html#_unknown_message',

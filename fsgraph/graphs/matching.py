@@ -5,13 +5,15 @@
 # %% auto #0
 __all__ = ['Lookup', 'meanings_in_words', 'with_nearest', 'candidates_of', 'match', 'read_mapping', 'as_mapping']
 
-# %% ../../nbs/01_graphs/09_matching.ipynb #51b2cadf
+# %% ../../nbs/01_graphs/09_matching.ipynb #0c5f7934
 from collections import defaultdict
 from collections.abc import Callable, Mapping, Sequence
 from difflib import get_close_matches
+from functools import lru_cache
 from pathlib import Path
 
 from ..basics.errors import InputError, listed
+from ..basics.startup import collector_paused
 from ..basics.tables import from_text, loosely, read_table
 from .taxonomy import Taxonomy
 from .wordnet import is_wordnet
@@ -47,6 +49,12 @@ class Lookup:
         for step in steps:
             reached = {row for row in self._by_name(step) if reached.intersection(parents[row])}
         return sorted(reached)
+
+# %% ../../nbs/01_graphs/09_matching.ipynb #6647291a
+@lru_cache(maxsize=2)
+def _lookup(taxonomy: Taxonomy, fold: Callable[[str], str]) -> Lookup:
+    with collector_paused():
+        return Lookup(taxonomy, fold)
 
 # %% ../../nbs/01_graphs/09_matching.ipynb #5e02a032
 # How much a message spells out: labels, meanings of each, and characters of a gloss.
@@ -90,10 +98,10 @@ def _ambiguous_message(taxonomy: Taxonomy, candidates: Mapping[str, list[int]]) 
     advice = "Say which is meant in a mapping file with the columns label and node (--mapping)."
     return message + advice + _wordnet_advice(taxonomy)
 
-# %% ../../nbs/01_graphs/09_matching.ipynb #521b97b7
+# %% ../../nbs/01_graphs/09_matching.ipynb #512e574d
 def with_nearest(taxonomy: Taxonomy, unknown: Sequence[str]) -> str:
     """The first few names, each with those in the taxonomy that are spelled much like it."""
-    known_names = list(Lookup(taxonomy, loosely).names)
+    known_names = list(_lookup(taxonomy, loosely).names)
     entries = [repr(name) for name in unknown]
     for position, name in enumerate(unknown[:_LABELS_SHOWN]):
         nearest = get_close_matches(loosely(name), known_names, n=3)
@@ -110,7 +118,7 @@ def _unknown_message(taxonomy: Taxonomy, unknown: Sequence[str]) -> str:
         f"{_wordnet_advice(taxonomy)}"
     )
 
-# %% ../../nbs/01_graphs/09_matching.ipynb #02056cf2
+# %% ../../nbs/01_graphs/09_matching.ipynb #167935ad
 def candidates_of(
     taxonomy: Taxonomy, labels: Sequence[str], mapping: Mapping[str, str]
 ) -> dict[str, list[int]]:
@@ -123,7 +131,7 @@ def candidates_of(
     for fold in (str.strip, loosely):
         unmatched = [label for label in wanted if not candidates[label]]
         if unmatched:
-            lookup = Lookup(taxonomy, fold)
+            lookup = _lookup(taxonomy, fold)
             candidates |= {label: lookup(wanted[label]) for label in unmatched}
     return candidates
 

@@ -5,14 +5,15 @@
 # %% auto #0
 __all__ = ['TABLE_NAME', 'wordnet_nouns', 'is_wordnet']
 
-# %% ../../nbs/01_graphs/02_wordnet.ipynb #4ade99de
+# %% ../../nbs/01_graphs/02_wordnet.ipynb #e3f5d745
 import gzip
 from functools import cache
 from importlib.resources import files
 
+from ..basics.startup import collector_paused
 from .taxonomy import Node, Taxonomy
 
-# %% ../../nbs/01_graphs/02_wordnet.ipynb #63576ef1
+# %% ../../nbs/01_graphs/02_wordnet.ipynb #0cc43a4d
 TABLE_NAME = "wordnet-nouns.tsv.gz"
 
 
@@ -33,7 +34,8 @@ def wordnet_nouns() -> Taxonomy:
     """The whole noun graph. A node answers to its sense and to each of its lemmas."""
     table = files("fsgraph") / "assets" / TABLE_NAME
     lines = gzip.decompress(table.read_bytes()).decode().splitlines()
-    return Taxonomy(tuple(_synset(line) for line in lines), "WordNet 3.0 nouns")
+    with collector_paused():  # it would take two thirds of the time, and find nothing
+        return Taxonomy(tuple(_synset(line) for line in lines), "WordNet 3.0 nouns")
 
 
 def is_wordnet(taxonomy: Taxonomy) -> bool:

@@ -41,13 +41,15 @@ def restore_optimizers(optimizers: Sequence[Optimizer], tensors: Mapping[str, Te
                 states.setdefault(int(parameter), {})[key] = tensor
         optimizer.load_state_dict({**optimizer.state_dict(), "state": states})
 
-# %% ../../nbs/06_training/10_run_folder.ipynb #b6b76ff1
+# %% ../../nbs/06_training/10_run_folder.ipynb #34637f6f
 Log = list[dict[str, float]]
 
 
 def draw_curve(metrics: pd.DataFrame) -> Figure:
     """The training loss and the validation accuracy, against the step."""
-    figure = Figure(figsize=(8, 2.8), layout="constrained")
+    figure = Figure(figsize=(8, 2.8))
+    # It is drawn at every validation, and an automatic layout would draw it twice.
+    figure.subplots_adjust(left=0.12, right=0.98, bottom=0.18, top=0.93, wspace=0.3)
     left, right = figure.subplots(1, 2)
     left.plot(metrics["step"], metrics["loss"], marker=".")
     left.set(xlabel="step", ylabel="training loss")

@@ -22,6 +22,10 @@ CLASSES = 1063  # these two are the size of NAICS
 EXAMPLES = 14_527
 QUERIES = 200
 TARGET_MILLISECONDS = 50
+STREAMS = {
+    "each text of a stream": [],
+    "each text of a stream, with rejection and reasons": ["--reject", "0.05", "--explain"],
+}
 
 
 def hyponyms() -> tuple[list[str], list[str]]:
@@ -71,10 +75,7 @@ def answers() -> Iterator[Comparison]:
             theirs=command_seconds(sys.executable, "-c", "import sentence_transformers"),
             within=1.25,
         )
-        for work, options in {
-            "each text of a stream": [],
-            "each text of a stream, with rejection and reasons": ["--reject", "0.05", "--explain"],
-        }.items():
+        for work, options in STREAMS.items():
             yield Comparison(
                 work,
                 against=f"{TARGET_MILLISECONDS} ms",

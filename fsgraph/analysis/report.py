@@ -5,7 +5,7 @@
 # %% auto #0
 __all__ = ['display_names', 'accuracy_by_class', 'confusions', 'write_report', 'report_evaluation']
 
-# %% ../../nbs/05_analysis/08_report.ipynb #f8b9459b
+# %% ../../nbs/05_analysis/08_report.ipynb #d718ad9a
 import base64
 import io
 from collections.abc import Iterator, Mapping
@@ -21,8 +21,9 @@ from .result import ARMS, INTERVAL_NOTE, Result, table_of, title_of
 from ..basics.storage import write_text
 from ..graphs.drawing import draw
 from ..graphs.label_graph import LabelGraph
+from ..graphs.matching import name_beside, with_name
 
-# %% ../../nbs/05_analysis/08_report.ipynb #6d7aa991
+# %% ../../nbs/05_analysis/08_report.ipynb #72d87f07
 def display_names(graph: LabelGraph | None) -> dict[str, str]:
     """A longer name for each label that is only its node's id."""
     if graph is None:
@@ -30,8 +31,9 @@ def display_names(graph: LabelGraph | None) -> dict[str, str]:
     names = {}
     for label, node_id in graph.class_nodes.items():
         node = graph.taxonomy.nodes[graph.taxonomy.row[node_id]]
-        if label == node.id and not label.endswith(node.name):
-            names[label] = f"{label} ({node.name})"
+        name = name_beside(label, node.name)
+        if label == node.id and name is not None:
+            names[label] = with_name(label, name)
     return names
 
 # %% ../../nbs/05_analysis/08_report.ipynb #1a1912ec

@@ -5,7 +5,7 @@
 # %% auto #0
 __all__ = ['Arrays', 'save_model', 'load_model']
 
-# %% ../../nbs/07_classifier/20_model_file.ipynb #55bbc76f
+# %% ../../nbs/07_classifier/20_model_file.ipynb #6de8cb8c
 import json
 from collections.abc import Mapping
 from dataclasses import asdict, replace
@@ -17,6 +17,7 @@ import torch
 
 from ..basics.errors import InputError
 from ..basics.intervals import Estimate
+from ..basics.startup import collector_paused
 from ..basics.storage import load_tensors, save_tensors
 from .blend import Blend
 from .examples import Examples, bare, blocks, distinct_rows
@@ -197,7 +198,8 @@ def save_model(path: str | Path, model: Model | MeansModel) -> None:
         header["encoder"] = asdict(model.encoder.identity)
     save_tensors(path, "model", tensors, header)
 
-# %% ../../nbs/07_classifier/20_model_file.ipynb #0d7a5024
+# %% ../../nbs/07_classifier/20_model_file.ipynb #e463a7c8
+@collector_paused()  # a large taxonomy is many small objects
 def load_model(path: str | Path) -> Model | MeansModel:
     """Read what `save_model` wrote, in this release or an earlier one."""
     tensors, header = load_tensors(path, "model")

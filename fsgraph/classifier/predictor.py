@@ -5,7 +5,7 @@
 # %% auto #0
 __all__ = ['required_encoder', 'load_classifier', 'features_for', 'rows_to_learn', 'Block', 'read_blocks']
 
-# %% ../../nbs/07_classifier/23_predictor.ipynb #3660f150
+# %% ../../nbs/07_classifier/23_predictor.ipynb #dbf21654
 from collections.abc import Iterable, Iterator, Sequence
 from dataclasses import dataclass
 from itertools import groupby, islice
@@ -15,7 +15,6 @@ from typing import Any
 import numpy as np
 
 from ..basics.errors import InputError
-from ..basics.startup import collector_paused
 from .estimator import GraphClassifier
 from .inputs import read_items, require_modality
 from .model import Model
@@ -26,7 +25,7 @@ from ..data.features import NO_LABEL, FeatureSet
 from ..data.sources import Source
 from ..encoders.embedding import BLOCK, embed, encoder_of
 
-# %% ../../nbs/07_classifier/23_predictor.ipynb #5307b221
+# %% ../../nbs/07_classifier/23_predictor.ipynb #bce065f0
 def required_encoder(model: Model | MeansModel) -> ModelEncoder:
     """The model's encoder, for inputs that need one."""
     if model.encoder is None:
@@ -39,8 +38,7 @@ def required_encoder(model: Model | MeansModel) -> ModelEncoder:
 
 def load_classifier(path: Path, device: str | None) -> GraphClassifier:
     """A saved classifier whose encoder will run on `device`."""
-    with collector_paused():  # a large taxonomy is many small objects
-        classifier = GraphClassifier.load(path)
+    classifier = GraphClassifier.load(path)
     if classifier.model_.encoder is not None:
         classifier.model_.encoder.device = device
     return classifier

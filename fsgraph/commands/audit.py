@@ -5,7 +5,7 @@
 # %% auto #0
 __all__ = ['run']
 
-# %% ../../nbs/09_commands/14_audit.ipynb #2f926b75
+# %% ../../nbs/09_commands/14_audit.ipynb #029a093d
 import json
 from argparse import Namespace
 
@@ -16,8 +16,9 @@ from ..basics.tables import write_table
 from ..classifier.model_file import load_model
 from ..classifier.upkeep.audit import confused_pairs, doubtful_examples, second_opinions
 from ..classifier.version_1 import with_examples
-from .answer_forms import one_line, with_name
+from .answer_forms import one_line
 from .options import note
+from ..graphs.matching import with_name
 
 # %% ../../nbs/09_commands/14_audit.ipynb #8d9e98ca
 def _first_of(table: pd.DataFrame, top: int) -> str:

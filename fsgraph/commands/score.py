@@ -5,7 +5,7 @@
 # %% auto #0
 __all__ = ['AUDIT_ROWS_SHOWN', 'run']
 
-# %% ../../nbs/09_commands/09_score.ipynb #07663141
+# %% ../../nbs/09_commands/09_score.ipynb #0a04db92
 import json
 import warnings
 from argparse import Namespace
@@ -27,10 +27,10 @@ from fsgraph.classifier.upkeep.strangers import (
 )
 from ..classifier.upkeep.threshold import require_rate
 from ..classifier.version_1 import MeansModel, with_examples
-from .answer_forms import with_name
 from .options import read_columns
 from ..data.features import FeatureSet, labelled
 from ..data.sources import open_source
+from ..graphs.matching import with_name
 
 # %% ../../nbs/09_commands/09_score.ipynb #c4608de9
 def _title(summary: dict[str, Any]) -> str:

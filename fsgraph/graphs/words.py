@@ -16,7 +16,7 @@ from importlib.resources import files
 from ..basics.tables import loosely
 from .wordnet import wordnet_nouns
 
-# %% ../../nbs/01_graphs/13_words.ipynb #cfc68345
+# %% ../../nbs/01_graphs/13_words.ipynb #1c67ff4a
 SENSES_NAME = "wordnet-senses.tsv.gz"
 PLURALS_NAME = "wordnet-plurals.tsv.gz"
 
@@ -47,14 +47,14 @@ def _squeezed(words: str) -> str:
 def _dictionary() -> dict[str, list[Sense]]:
     """Every sense, by its squeezed lemma."""
     usage = {}
-    for word, synset_id, rank, count in _table(SENSES_NAME):
-        usage[word, synset_id] = (int(rank), int(count))
+    for word, synset_id, rank_text, count_text in _table(SENSES_NAME):
+        usage[word, synset_id] = (int(rank_text), int(count_text))
 
     senses = defaultdict(list)
     for row, node in enumerate(wordnet_nouns().nodes):
         for lemma in (node.name, *node.aliases[1:]):
-            rank_and_count = usage.get((lemma.lower(), node.id), (1, 0))
-            senses[_squeezed(lemma)].append(Sense(row, lemma, *rank_and_count))
+            rank, count = usage.get((lemma.lower(), node.id), (1, 0))
+            senses[_squeezed(lemma)].append(Sense(row, lemma, rank, count))
     return dict(senses)
 
 

@@ -90,4 +90,4 @@ def test_the_speed_table_has_every_row_and_links_to_its_command():
     assert "make bench" in (ROOT / "nbs" / page).read_text(encoding="utf-8")
     for part in {row["benchmark"] for row in record["rows"]}:
         machine = re.search(rf"{part}[^(]*\(([^,]*)", machines).group(1)
-        assert machine in record["hardware"][part]["cpu"]
+        assert machine == record["hardware"][part]["cpu"]

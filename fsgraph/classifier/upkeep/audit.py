@@ -5,7 +5,7 @@
 # %% auto #0
 __all__ = ['FEWEST_MIX_UPS', 'LEAST_CONFUSION', 'Opinions', 'second_opinions', 'doubtful_examples', 'confused_pairs']
 
-# %% ../../../nbs/07_classifier/upkeep/07_audit.ipynb #4f32e119
+# %% ../../../nbs/07_classifier/upkeep/07_audit.ipynb #3f73f017
 from collections import Counter
 from dataclasses import dataclass
 
@@ -15,9 +15,10 @@ from scipy.special import log_softmax
 
 from ..examples import blocks, rows_of_examples
 from ..folds import FOLDS, folds_of_all_rows
-from ..labels import name_beside, names_of_classes
+from ..labels import names_of_classes
 from ..model import Model
 from ..signals import Evidence, query_block_size, signals_of
+from ...graphs.matching import name_beside
 
 # %% ../../../nbs/07_classifier/upkeep/07_audit.ipynb #2d79ba11
 @dataclass(frozen=True, eq=False)

@@ -1,8 +1,9 @@
 """Episodes against EasyFSL, which gets the very same ones; and memory against their number."""
 
 from collections.abc import Iterator
-from dataclasses import replace
+from dataclasses import dataclass, replace
 from functools import partial
+from typing import Self
 
 import torch
 from easyfsl.methods import FewShotClassifier, Finetune, PrototypicalNetworks
@@ -10,7 +11,6 @@ from measure import Comparison, Timing, best_time, peak_megabytes
 
 from fsgraph import FeatureSet, LabelGraph
 from fsgraph.analysis.answers import accuracy, prepared
-from fsgraph.basics.runtime import choose_device
 from fsgraph.data.episodes import Plan, Sampler
 from fsgraph.data.features import part
 from fsgraph.learners.catalog import make_learner
@@ -48,7 +48,12 @@ def easyfsl_accuracy(method: FewShotClassifier, features: torch.Tensor, plan: Pl
 
 
 def against_easyfsl(
-    work: str, method: FewShotClassifier, ours: Timing, theirs: Timing, *, faster: float
+    work: str,
+    method: FewShotClassifier,
+    ours: Timing,
+    theirs: Timing,
+    *,
+    faster: float | None = None,
 ) -> Comparison:
     return Comparison(
         work,
@@ -60,31 +65,47 @@ def against_easyfsl(
     )
 
 
-def episodes() -> Iterator[Comparison]:
-    """Fine-tuning at one and five shots, and the prior."""
-    demo = FeatureSet.load(DEMO)
-    data = replace(demo, features=demo.features[:, :DIM].contiguous().to(choose_device()))
-    graph = LabelGraph.wordnet(data.classes)
-    sampler = Sampler(data.labels, data.split == "novel")
-    # EasyFSL gets our preprocessing, done beforehand and outside its timing.
-    centre = part(data, "base").features.mean(0)
-    preprocessed = torch.nn.functional.normalize(data.features - centre)
+@dataclass(frozen=True)
+class Demo:
+    """The demo features, as each side takes them."""
 
+    data: FeatureSet
+    graph: LabelGraph
+    preprocessed: torch.Tensor  # EasyFSL gets our preprocessing, outside its timing
+
+    @classmethod
+    def on(cls, device: str) -> Self:
+        """With the features on `device`."""
+        demo = FeatureSet.load(DEMO)
+        data = replace(demo, features=demo.features[:, :DIM].contiguous().to(device))
+        centre = part(data, "base").features.mean(0)
+        preprocessed = torch.nn.functional.normalize(data.features - centre)
+        return cls(data, LabelGraph.wordnet(data.classes), preprocessed)
+
+    def plan(self, *, shot: int, episodes: int) -> Plan:
+        """5-way episodes of the novel classes."""
+        sampler = Sampler(self.data.labels, self.data.split == "novel")
+        return sampler.draw(way=5, shot=shot, queries=15, episodes=episodes, seed=0)
+
+
+def episodes() -> Iterator[Comparison]:
+    """Fine-tuning at one and five shots, and the prior, on a CPU."""
+    demo = Demo.on("cpu")
     cosine = replace(make_learner("cosine"), steps=FINE_TUNING_STEPS)
     for shot in (1, 5):
         work = f"600 episodes of fine-tuning, {shot}-shot"
-        plan = sampler.draw(way=5, shot=shot, queries=15, episodes=600, seed=0)
+        plan = demo.plan(shot=shot, episodes=600)
         method = Finetune(fine_tuning_steps=FINE_TUNING_STEPS)
-        theirs = best_time(partial(easyfsl_accuracy, method, preprocessed, plan), repeats=2)
-        ours = best_time(partial(our_accuracy, cosine, data, None, plan))
+        theirs = best_time(partial(easyfsl_accuracy, method, demo.preprocessed, plan), repeats=2)
+        ours = best_time(partial(our_accuracy, cosine, demo.data, None, plan))
         yield against_easyfsl(f"{work}, no graph", method, ours, theirs, faster=30)
-        ours = best_time(partial(our_accuracy, cosine, data, graph, plan))
+        ours = best_time(partial(our_accuracy, cosine, demo.data, demo.graph, plan))
         yield against_easyfsl(f"{work}, anchored graph loss", method, ours, theirs, faster=5)
 
-    plan = sampler.draw(way=5, shot=1, queries=15, episodes=10_000, seed=0)
+    plan = demo.plan(shot=1, episodes=10_000)
     method = PrototypicalNetworks()
-    theirs = best_time(partial(easyfsl_accuracy, method, preprocessed, plan))
-    ours = best_time(partial(our_accuracy, make_learner("prior"), data, graph, plan))
+    theirs = best_time(partial(easyfsl_accuracy, method, demo.preprocessed, plan))
+    ours = best_time(partial(our_accuracy, make_learner("prior"), demo.data, demo.graph, plan))
     yield against_easyfsl("10,000 episodes of the prior", method, ours, theirs, faster=1)
 
 

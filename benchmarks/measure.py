@@ -28,6 +28,8 @@ class Comparison:
     unit: str = "s"
     faster: float | None = None  # the least theirs / ours that meets the target
     within: float | None = None  # the greatest ours / theirs that meets the target
+    at_least: float | None = None  # and the least, where a ratio can also be too small
+    count: tuple[int, str] | None = None  # how many of what were done, to be shown as a rate
     accuracy: tuple[float, float] | None = None  # ours and theirs, in percent
 
     def to_row(self) -> dict[str, Any]:

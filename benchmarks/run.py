@@ -8,6 +8,8 @@ from pathlib import Path
 from answers import answers
 from classifier import classifier
 from episodes import episodes, memory
+from estimate import estimate
+from gpu import gpu
 from measure import Comparison
 from scale import loss
 from startup import startup
@@ -27,6 +29,8 @@ BENCHMARKS = {
     "training": training,
     "startup": startup,
     "answers": answers,
+    "estimate": estimate,
+    "gpu": gpu,
 }
 
 
@@ -40,7 +44,8 @@ def record(name: str, comparisons: list[Comparison]) -> None:
     rows += [row for row in before["rows"] if row["benchmark"] != name]
     rows.sort(key=lambda row: list(BENCHMARKS).index(row["benchmark"]))
 
-    machines = before["hardware"] | {name: hardware(choose_device())}
+    device = choose_device("cuda" if name == "gpu" else "cpu")
+    machines = before["hardware"] | {name: hardware(device)}
     libraries = before["versions"] | {name: {**versions(), "easyfsl": version("easyfsl")}}
     write_text(RECORD, to_json({"hardware": machines, "versions": libraries, "rows": rows}))
 
@@ -55,7 +60,8 @@ def main(names: list[str]) -> None:
         for comparison in BENCHMARKS[name]():
             print(comparison, flush=True)
             comparisons.append(comparison)
-        record(name, comparisons)
+        if comparisons:
+            record(name, comparisons)
 
 
 if __name__ == "__main__":

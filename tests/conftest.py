@@ -1,5 +1,8 @@
 import gc
 import json
+import os
+import subprocess
+import sys
 import zlib
 
 import numpy as np
@@ -84,6 +87,21 @@ def write(tmp_path):
         return path
 
     return write
+
+
+@pytest.fixture
+def torchrun():
+    """Runs a command in so many processes of one thread each. Gives what they print."""
+
+    def torchrun(count, *args):
+        launcher = ["-m", "torch.distributed.run", "--standalone", "--local-addr", "127.0.0.1"]
+        command = [*launcher, "--nproc-per-node", count, "-m", "fsgraph", *args]
+        one_thread = os.environ | {"OMP_NUM_THREADS": "1"}
+        return subprocess.check_output(
+            [sys.executable, *map(str, command)], env=one_thread, timeout=300, text=True
+        )
+
+    return torchrun
 
 
 @pytest.fixture

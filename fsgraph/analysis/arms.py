@@ -61,7 +61,7 @@ class _Shared:
     among_all: bool
     progress_bar: tqdm
 
-# %% ../../nbs/05_analysis/02_arms.ipynb #4d0a2d0d
+# %% ../../nbs/05_analysis/02_arms.ipynb #156c9218
 def _run_pass(learner: Learner, one: Pass, shared: _Shared, answers: Mapping[str, Answers]) -> None:
     """Fill in the answers of each ranking, for the episodes of one pass."""
     plan = shared.plan
@@ -69,7 +69,7 @@ def _run_pass(learner: Learner, one: Pass, shared: _Shared, answers: Mapping[str
     top_k = shared.settings.top_k
     ready = prepared(learner, shared.base, one.graph, shared.settings.seed, shared.val)
 
-    for chunk in chunks(plan, one.span, shared.inputs.shape[1], extras_of(ready).chunk):
+    for chunk in chunks(plan, one.span, shared.inputs, extras_of(ready).chunk):
         scores = scores_of(ready, shared.inputs, plan, chunk, with_base=shared.among_all)
         truth = plan.query_labels[chunk]
         answers["episode"].fill(chunk, scores[..., :way], truth, top_k)
@@ -92,7 +92,7 @@ def _run_arm(
             _run_pass(learner, one, shared, answers)
     return answers
 
-# %% ../../nbs/05_analysis/02_arms.ipynb #89cc15fd
+# %% ../../nbs/05_analysis/02_arms.ipynb #8b9df32c
 def _arms_to_run(learners: Mapping[str, Learner], graph: LabelGraph | None) -> list[str]:
     arms = [arm for arm in ARMS if arm in learners]
     if graph is None:
@@ -108,7 +108,7 @@ def _validation_for(learners: Mapping[str, Learner], features: FeatureSet) -> Fe
 
 def _hardness_of(plan: Plan, inputs: Tensor) -> Tensor:
     omega = torch.zeros(len(plan))
-    for chunk in chunks(plan, range(len(plan)), inputs.shape[1]):
+    for chunk in chunks(plan, range(len(plan)), inputs):
         truth = plan.query_labels[chunk].to(inputs.device)
         omega[chunk] = hardness(plan.gather(inputs, chunk), truth)
     return omega

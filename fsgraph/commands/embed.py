@@ -5,16 +5,17 @@
 # %% auto #0
 __all__ = ['benchmark_source', 'run']
 
-# %% ../../nbs/09_commands/06_embed.ipynb #9437a03d
+# %% ../../nbs/09_commands/06_embed.ipynb #20bd18b4
 from argparse import Namespace
 from pathlib import Path
 
 from ..basics.errors import InputError
+from ..basics.processes import is_first_process, processes
 from .options import read_columns
 from ..data.benchmarks import read_benchmark
-from ..data.features import NO_LABEL
+from ..data.features import NO_LABEL, FeatureSet
 from ..data.sources import Source, read_source, require_no_columns
-from ..encoders.embedding import embed
+from ..encoders.embedding import embed_to_file
 from ..encoders.encoder import make_encoder
 
 # %% ../../nbs/09_commands/06_embed.ipynb #9b4cd5ec
@@ -24,7 +25,7 @@ def benchmark_source(folder: Path, layout: str) -> Source:
     columns = {name: list(table[name]) for name in ("split", "role") if name in table}
     return Source("image", list(table.path), list(table.label), columns)
 
-# %% ../../nbs/09_commands/06_embed.ipynb #567b2890
+# %% ../../nbs/09_commands/06_embed.ipynb #de612c72
 def run(args: Namespace) -> None:
     """`fsgraph embed`"""
     if args.out.suffix.lower() != ".npz":
@@ -35,10 +36,14 @@ def run(args: Namespace) -> None:
         source = benchmark_source(args.source, args.layout)
     else:
         source = read_source(args.source, read_columns(args))
-    encoder = make_encoder(args.encoder, source.modality, args.size, args.device)
-    features = embed(source, encoder, args.out)
-    classes = set(features.classes) - {NO_LABEL}
-    print(
-        f"Wrote {args.out}: {len(features):,} examples of {len(classes):,} classes, "
-        f"{features.features.shape[1]} features each."
-    )
+    with processes(args.device) as device:
+        encoder = make_encoder(args.encoder, source.modality, args.size, str(device))
+        embed_to_file(source, encoder, args.out)
+
+    if is_first_process():
+        features = FeatureSet.load(args.out)
+        classes = set(features.classes) - {NO_LABEL}
+        print(
+            f"Wrote {args.out}: {len(features):,} examples of {len(classes):,} classes, "
+            f"{features.features.shape[1]} features each."
+        )

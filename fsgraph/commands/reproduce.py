@@ -5,15 +5,18 @@
 # %% auto #0
 __all__ = ['run']
 
-# %% ../../nbs/09_commands/11_reproduce.ipynb #a5a90303
+# %% ../../nbs/09_commands/11_reproduce.ipynb #df18f980
 from argparse import Namespace
 
+from ..basics.clock import OutOfTime, time_limit
 from .options import note
 from ..experiments.bench import Bench
 from ..experiments.catalog import run_experiment
+from ..experiments.plans import plan_of
 from ..experiments.tables import as_frame
+from ..training.stages import plan_text
 
-# %% ../../nbs/09_commands/11_reproduce.ipynb #1b68355d
+# %% ../../nbs/09_commands/11_reproduce.ipynb #1fd4deeb
 def run(args: Namespace) -> None:
     """`fsgraph reproduce`"""
     bench = Bench(
@@ -25,7 +28,17 @@ def run(args: Namespace) -> None:
         seed=args.seed,
         device=args.device,
     )
-    record = run_experiment(args.experiment, bench)
+    if args.dry_run:
+        print(plan_text(plan_of(args.experiment, bench)))
+        return
+
+    try:
+        with time_limit(args.minutes):
+            record = run_experiment(args.experiment, bench)
+    except OutOfTime as stop:
+        print(f"Stopped in time, {stop}. The same command goes on from there.")
+        return
+
     for name, rows in record["tables"].items():
         table = as_frame(rows).to_string(index=False)
         print(f"{name}\n{table}\n")

@@ -5,16 +5,28 @@
 # %% auto #0
 __all__ = ['run']
 
-# %% ../../nbs/09_commands/10_train.ipynb #b40fe186
+# %% ../../nbs/09_commands/10_train.ipynb #adb58db9
 from argparse import Namespace
+from pathlib import Path
 
+from ..basics.clock import OutOfTime, time_limit
+from ..basics.processes import is_first_process
 from .options import read_graph, select_classes
-from ..data.benchmarks import read_benchmark
+from ..data.benchmarks import IMAGE_COUNTS, layout_of, read_benchmark
 from ..data.features import FeatureSet, labelled
-from ..data.images import ImageSet
-from ..training.loop import is_first_process
-from ..training.recipes import choose_recipe
-from ..training.train import load_trained, train
+from ..data.images import ImageSet, visible
+from ..training.checkpoints import recipe_to_resume
+from ..training.recipes import Recipe, choose_recipe
+from ..training.run_folder import LAST_CHECKPOINT
+from fsgraph.training.stages import (
+    USUAL_DIM,
+    Need,
+    Stage,
+    plan_text,
+    plans_bfloat16,
+    training_stage,
+)
+from ..training.train import load_trained, require_kind_of_data, train
 
 # %% ../../nbs/09_commands/10_train.ipynb #cd85be4e
 def _has_features(args: Namespace) -> bool:
@@ -27,11 +39,48 @@ def _read_data(args: Namespace, size: int) -> FeatureSet | ImageSet:
     benchmark = read_benchmark(args.data, args.layout)
     return benchmark.decode(size, args.out.parent / "cache")
 
-# %% ../../nbs/09_commands/10_train.ipynb #15d2c719
+# %% ../../nbs/09_commands/10_train.ipynb #fe6ab316
+def _shape_of_data(args: Namespace) -> tuple[int, int]:
+    """The number of examples, and the length of their features."""
+    if _has_features(args):
+        if not args.data.exists():
+            return IMAGE_COUNTS["mini-imagenet"], USUAL_DIM
+        examples, dim = FeatureSet.load(args.data).features.shape
+        return examples, dim
+
+    if not args.data.is_dir() or not visible(args.data):  # reading an empty one may download it
+        return IMAGE_COUNTS[layout_of(args.data, args.layout)], USUAL_DIM
+    return len(read_benchmark(args.data, args.layout)), USUAL_DIM
+
+
+def _stage(args: Namespace, recipe: Recipe) -> Stage:
+    require_kind_of_data(recipe, frozen=_has_features(args))
+    examples, dim = _shape_of_data(args)
+    need = Need(str(args.data), args.data.exists())
+    bf16 = plans_bfloat16(args.scale, args.device)
+    return training_stage(args.recipe, recipe, need, examples, dim=dim, bf16=bf16)
+
+# %% ../../nbs/09_commands/10_train.ipynb #5c564d89
 # Each of these flags, if it is given, replaces the recipe's setting of the same name.
 _SCHEDULE_FLAGS = ("steps", "batch", "lr", "parts")
 _EPISODE_FLAGS = ("way", "shot", "queries", "unlabelled")
 _RECIPE_FLAGS = ("backbone", "size", "buy", *_SCHEDULE_FLAGS, *_EPISODE_FLAGS)
+
+
+def _train(args: Namespace, recipe: Recipe) -> Path:
+    if args.resume:  # before the images are decoded, since it may be at another size
+        recipe = recipe_to_resume(recipe, args.out / LAST_CHECKPOINT)
+    data = _read_data(args, recipe.size)
+    return train(
+        recipe,
+        data,
+        args.out,
+        graph=select_classes(args, read_graph(args, args.graph), data.labels),
+        start=args.start,
+        seed=args.seed,
+        resume=args.resume,
+        device=args.device,
+    )
 
 
 def run(args: Namespace) -> None:
@@ -39,19 +88,18 @@ def run(args: Namespace) -> None:
     flags = vars(args)
     changes = {name: flags[name] for name in _RECIPE_FLAGS if flags[name] is not None}
     recipe = choose_recipe(args.recipe, args.scale, frozen=_has_features(args), **changes)
-    data = _read_data(args, recipe.size)
-    graph = select_classes(args, read_graph(args, args.graph), data.labels)
+    if args.dry_run:
+        print(plan_text([_stage(args, recipe)]))
+        return
 
-    best = train(
-        recipe,
-        data,
-        args.out,
-        graph=graph,
-        start=args.start,
-        seed=args.seed,
-        resume=args.resume,
-        device=args.device,
-    )
+    try:
+        with time_limit(args.minutes):
+            best = _train(args, recipe)
+    except OutOfTime as stop:
+        if is_first_process():
+            print(f"Stopped in time, {stop}. The same command with --resume goes on from there.")
+        return
+
     if is_first_process():
         entry = load_trained(best).log[-1]
         accuracy = f"{entry['validation']:.1f}% on validation classes"

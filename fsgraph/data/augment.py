@@ -23,8 +23,9 @@ def crop(images: Tensor, width: Tensor, height: Tensor, centre: Tensor, size: in
     grid = torch.stack([x, y], -1)
     return F.grid_sample(images, grid, padding_mode="border", align_corners=False)
 
-# %% ../../nbs/02_data/08_augment.ipynb #17b1c582
+# %% ../../nbs/02_data/08_augment.ipynb #859c3861
 _PHOTO_AREA = (0.25, 1.0)
+_SMALL_CROP_AREA = (0.08, 1.0)
 _WIDEST_ASPECT = 4 / 3  # and the tallest is its inverse
 _CHARACTER_SIDE = (0.9, 1.1)
 _CHARACTER_CENTRE = (-0.1, 0.1)
@@ -36,8 +37,8 @@ def _uniform(images: Tensor, bounds: tuple[float, float], *shape: int) -> Tensor
     return low + (high - low) * torch.rand(len(images), *shape, device=images.device)
 
 
-def _crop_photos(images: Tensor, size: int) -> Tensor:
-    area = _uniform(images, _PHOTO_AREA)
+def _crop_photos(images: Tensor, size: int, areas: tuple[float, float]) -> Tensor:
+    area = _uniform(images, areas)
     aspect = _WIDEST_ASPECT ** _uniform(images, (-1, 1))
     sides = torch.stack([area * aspect, area / aspect], 1).sqrt().clamp(max=1)
     direction = torch.where(_uniform(images, (0, 1)) < 0.5, -1, 1)
@@ -52,7 +53,7 @@ def _crop_characters(images: Tensor, size: int) -> Tensor:
     centre = _uniform(images, _CHARACTER_CENTRE, 2)
     return crop(images, width, height, centre, size)
 
-# %% ../../nbs/02_data/08_augment.ipynb #ab5a8862
+# %% ../../nbs/02_data/08_augment.ipynb #d5406417
 _COLOUR_FACTOR = (0.6, 1.4)
 
 
@@ -70,9 +71,10 @@ def _change_colours(images: Tensor) -> Tensor:
 def augment(pixels: Tensor, size: int, style: str = "photo") -> Tensor:
     """Bytes `[n, 3, H, W]` to randomly changed floats `[n, 3, size, size]` in [0, 1].
 
-    `style` is "photo" or "character". The draws come from torch's global generator.
+    `style` is "photo", "small-crops" or "character". The draws are from torch's global generator.
     """
     if style == "character":
         return _crop_characters(pixels / 255, size)
-    crops = _crop_photos(pixels.float(), size)
+    areas = _SMALL_CROP_AREA if style == "small-crops" else _PHOTO_AREA
+    crops = _crop_photos(pixels.float(), size, areas)
     return _change_colours(crops)

@@ -5,13 +5,15 @@
 # %% auto #0
 __all__ = ['sum_by_class', 'count_by_class', 'mean_by_class']
 
-# %% ../../nbs/02_data/04_classwise.ipynb #2e8b1275
+# %% ../../nbs/02_data/04_classwise.ipynb #70d5b17d
 import math
 
 import torch
 from torch import Tensor
 
-# %% ../../nbs/02_data/04_classwise.ipynb #59e88105
+from ..basics.repeatable import sum_into_slots
+
+# %% ../../nbs/02_data/04_classwise.ipynb #2495497a
 def _slot_of_each_row(codes: Tensor, batch: list[int], classes: int) -> Tensor:
     """One slot number for each row of the whole batch, as a flat tensor."""
     groups = torch.arange(math.prod(batch), device=codes.device).view(*batch, 1)
@@ -28,11 +30,7 @@ def sum_by_class(values: Tensor, codes: Tensor, classes: int) -> Tensor:
     slots = _slot_of_each_row(codes, batch, classes)
     rows = values.reshape(-1, dim)
 
-    sums = values.new_zeros(math.prod(batch) * (classes + 1), dim)
-    if values.is_cuda:  # each of these calls adds in a fixed order on one kind of device only
-        sums = sums.index_put((slots,), rows, accumulate=True)
-    else:
-        sums = sums.index_add(0, slots, rows)
+    sums = sum_into_slots(rows, slots, count=math.prod(batch) * (classes + 1))
     return sums.view(*batch, classes + 1, dim)[..., :classes, :]
 
 # %% ../../nbs/02_data/04_classwise.ipynb #f4860533

@@ -5,14 +5,14 @@
 # %% auto #0
 __all__ = ['EncoderIdentity', 'encoder_files', 'revision_of', 'Encoder', 'make_encoder']
 
-# %% ../../nbs/03_encoders/03_encoder.ipynb #f86c970b
+# %% ../../nbs/03_encoders/03_encoder.ipynb #b588994f
 import hashlib
-from collections.abc import Mapping, Sequence
+from collections.abc import Callable, Iterator, Mapping, Sequence
+from concurrent.futures import ThreadPoolExecutor
 from dataclasses import dataclass, replace
 from pathlib import Path
 from typing import Any
 
-import numpy as np
 import torch
 from PIL.Image import Image
 from torch import Tensor
@@ -30,6 +30,7 @@ from fsgraph.encoders.pretrained import (
     modality_of,
     read_config,
 )
+from .views import Views
 
 # %% ../../nbs/03_encoders/03_encoder.ipynb #9352a77a
 _HASH_PREFIX = "sha256:"
@@ -90,7 +91,7 @@ def _located(identity: EncoderIdentity) -> EncoderIdentity:
         return identity
     return replace(identity, name=str(path.resolve()), revision=revision_of(encoder_files(path)))
 
-# %% ../../nbs/03_encoders/03_encoder.ipynb #ed561f1e
+# %% ../../nbs/03_encoders/03_encoder.ipynb #cd6c7f62
 def _from_checkpoint(identity: EncoderIdentity, device: torch.device) -> Network:
     tensors, meta = load_tensors(identity.name, "checkpoint")
     recipe = meta["recipe"]
@@ -100,22 +101,39 @@ def _from_checkpoint(identity: EncoderIdentity, device: torch.device) -> Network
             "Checkpoints that were trained from pixels embed images."
         )
     with seeded(0):  # making a network draws random numbers, which must not be the caller's
-        backbone = make_backbone(recipe["backbone"])
+        backbone = make_backbone(recipe["backbone"], Views.from_json(recipe.get("views")))
     weights = {name: tensors[f"backbone.{name}"] for name in backbone.state_dict()}
     backbone.load_state_dict(weights)
     backbone.to(device).eval()
     size = identity.size or recipe["size"]
 
-    def encode(pictures: Sequence[Image]) -> Tensor:
-        pixels = np.stack([square(picture, size) for picture in pictures])
-        return embed_pixels(backbone, torch.from_numpy(pixels))
+    def prepare(picture: Image) -> Tensor:
+        return torch.from_numpy(square(picture, size))
 
-    return Network(encode, size)
+    def encode(pixels: Sequence[Tensor]) -> Tensor:
+        return embed_pixels(backbone, torch.stack(list(pixels)))
 
-# %% ../../nbs/03_encoders/03_encoder.ipynb #a0862c54
+    return Network(encode, size, prepare=prepare)
+
+# %% ../../nbs/03_encoders/03_encoder.ipynb #b32734f4
+def _read_ahead(read: Callable[[Any], Any], batches: Sequence[Sequence[Any]]) -> Iterator[list]:
+    """Each batch, with `read` applied to its items."""
+    with ThreadPoolExecutor() as pool:
+        under_way = pool.map(read, batches[0])
+        for following in [*batches[1:], []]:
+            current = list(under_way)
+            under_way = pool.map(read, following)
+            yield current
+
+# %% ../../nbs/03_encoders/03_encoder.ipynb #3e81538f
 _SMALLEST_SIZE = 16  # Conv-4 halves a picture four times
-_IMAGE_BATCH = 32
+_CPU_IMAGE_BATCH = 32
+_GPU_IMAGE_BATCH = 128
 _TEXT_BATCH = 512
+
+
+def _cut(items: Sequence[Any], length: int) -> list[Sequence[Any]]:
+    return [items[start : start + length] for start in range(0, len(items), length)]
 
 
 class Encoder:
@@ -139,18 +157,19 @@ class Encoder:
             )
         revision = self.network.commit or identity.revision
         self.identity = replace(identity, revision=revision, size=self.network.size)
+        self.image_batch = _GPU_IMAGE_BATCH if chosen_device.type == "cuda" else _CPU_IMAGE_BATCH
 
     def __call__(self, items: Sequence[Any]) -> Tensor:
-        takes_images = self.identity.modality == "image"
-        step = _IMAGE_BATCH if takes_images else _TEXT_BATCH
-        read = open_image if takes_images else str
-        vectors = []
-        for start in range(0, len(items), step):
-            batch = [read(item) for item in items[start : start + step]]
-            vectors.append(self.network.encode(batch))
+        vectors = [self.network.encode(batch) for batch in self._batches(items)]
         return torch.cat(vectors).half().float()
 
+    def _batches(self, items: Sequence[Any]) -> Iterator[Sequence[Any]]:
+        prepare = self.network.prepare
+        if prepare is None:
+            return iter(_cut([str(item) for item in items], _TEXT_BATCH))
+        return _read_ahead(lambda item: prepare(open_image(item)), _cut(items, self.image_batch))
 
+# %% ../../nbs/03_encoders/03_encoder.ipynb #4af13ace
 def _modality_of(name: str) -> str:
     path = Path(name)
     if path.is_file() or (path / "best.safetensors").is_file():

@@ -23,7 +23,7 @@ from ..basics.errors import InputError
 from ..basics.runtime import mixed_precision
 from ..basics.startup import collector_paused
 
-# %% ../../nbs/03_encoders/02_pretrained.ipynb #166a60a0
+# %% ../../nbs/03_encoders/02_pretrained.ipynb #df121c8a
 DEFAULT_ENCODERS = {
     "image": "facebook/dinov2-small",
     "text": "sentence-transformers/all-MiniLM-L6-v2",
@@ -32,11 +32,12 @@ DEFAULT_ENCODERS = {
 
 @dataclass(frozen=True)
 class Network:
-    """A function from pictures or texts to vectors `[n, dim]`."""
+    """From texts, or from prepared pictures, to vectors `[n, dim]`."""
 
     encode: Callable[[Sequence[Any]], Tensor]
     size: int | None = None  # the side of the images that it works on
     commit: str | None = None  # the version of a hub model
+    prepare: Callable[[Image], Tensor] | None = None  # for one picture, so that threads can share
 
 # %% ../../nbs/03_encoders/02_pretrained.ipynb #77037c25
 def _resize_of(processor: Any) -> dict[str, int]:
@@ -64,7 +65,7 @@ def _size_options(processor: Any, size: int) -> dict[str, dict[str, int]]:
         options["crop_size"] = {"height": size, "width": size}
     return options
 
-# %% ../../nbs/03_encoders/02_pretrained.ipynb #40978e48
+# %% ../../nbs/03_encoders/02_pretrained.ipynb #bab95964
 def _transformers_images(
     name: str, commit: str | None, size: int | None, device: torch.device
 ) -> Network:
@@ -81,16 +82,18 @@ def _transformers_images(
     if "interpolate_pos_encoding" in inspect.signature(tower.forward).parameters:
         tower_options["interpolate_pos_encoding"] = True  # or it would take only its own size
 
-    def encode(pictures: Sequence[Image]) -> Tensor:
-        inputs = processor(list(pictures), return_tensors="pt", **size_options)
-        output = tower(inputs.pixel_values.to(device), **tower_options)
+    def prepare(picture: Image) -> Tensor:
+        return processor([picture], return_tensors="pt", **size_options).pixel_values[0]
+
+    def encode(images: Sequence[Tensor]) -> Tensor:
+        output = tower(torch.stack(list(images)).to(device), **tower_options)
         if model.config.model_type == "vit" or output.get("pooler_output") is None:
             return output.last_hidden_state[:, 0]
         return output.pooler_output.flatten(1)
 
-    return Network(encode, size)
+    return Network(encode, size, prepare=prepare)
 
-# %% ../../nbs/03_encoders/02_pretrained.ipynb #a8d2a590
+# %% ../../nbs/03_encoders/02_pretrained.ipynb #257cee3d
 def _timm_images(name: str, commit: str | None, size: int | None, device: torch.device) -> Network:
     import timm
 
@@ -103,11 +106,10 @@ def _timm_images(name: str, commit: str | None, size: int | None, device: torch.
     transform = timm.data.create_transform(**{**config, "input_size": (3, size, size)})
     model.to(device).eval()
 
-    def encode(pictures: Sequence[Image]) -> Tensor:
-        images = torch.stack([transform(picture) for picture in pictures])
-        return model(images.to(device))
+    def encode(images: Sequence[Tensor]) -> Tensor:
+        return model(torch.stack(list(images)).to(device))
 
-    return Network(encode, size)
+    return Network(encode, size, prepare=transform)
 
 # %% ../../nbs/03_encoders/02_pretrained.ipynb #668c5659
 def _sentence_model(name: str, commit: str | None, device: torch.device) -> Any:

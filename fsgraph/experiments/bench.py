@@ -5,7 +5,7 @@
 # %% auto #0
 __all__ = ['CONTINUED_FROM_BASELINE', 'EMBEDDED_PER_CLASS', 'first_of_each_class', 'Bench']
 
-# %% ../../nbs/08_experiments/03_bench.ipynb #fc5bd3b3
+# %% ../../nbs/08_experiments/03_bench.ipynb #7314360c
 import logging
 from dataclasses import dataclass, field, replace
 from pathlib import Path
@@ -19,8 +19,10 @@ from ..data.benchmarks import read_benchmark
 from ..data.features import FeatureSet
 from ..data.images import ImageSet
 from ..data.toy_images import toy_images
-from .workspace import Workspace
+from .workspace import Workspace, begun_in_time
+from ..training.checkpoints import recipe_to_resume
 from ..training.recipes import Recipe, get_recipe
+from ..training.run_folder import LAST_CHECKPOINT
 from ..training.train import embed_images, load_trained, train
 
 # %% ../../nbs/08_experiments/03_bench.ipynb #d64d4d34
@@ -47,7 +49,7 @@ def _embed(bench: "Bench", benchmark: str, checkpoint: Path) -> FeatureSet:
     features.meta["backbone"] = f"{trained.recipe.backbone}, {trained.recipe.name}"
     return features
 
-# %% ../../nbs/08_experiments/03_bench.ipynb #5126d54d
+# %% ../../nbs/08_experiments/03_bench.ipynb #91f08294
 @dataclass(kw_only=True)
 class Bench(Workspace):
     """A workspace with benchmarks. At `smoke` scale each of them is a set of toy images."""
@@ -81,17 +83,23 @@ class Bench(Workspace):
     def train(self, run: str, recipe: Recipe, data: FeatureSet | str, **options: Any) -> Path:
         """The best checkpoint of a run on features, or on the benchmark that `data` names."""
         logging.getLogger("fsgraph").info("run: %s", run)
-        examples = self.images(data, recipe.size) if isinstance(data, str) else data
         folder = self.home / run
+        recipe = recipe_to_resume(recipe, folder / LAST_CHECKPOINT)
+        examples = self.images(data, recipe.size) if isinstance(data, str) else data
         return train(
             recipe, examples, folder, seed=self.seed, resume=True, device=self.device, **options
         )
 
+    def start_of(self, recipe_name: str) -> str | None:
+        """The recipe whose backbone this one continues from, if any."""
+        if self.scale != "paper" and recipe_name in CONTINUED_FROM_BASELINE:
+            return "baseline++"
+        return None
+
     def backbone(self, benchmark: str, recipe_name: str) -> Path:
         """The checkpoint of a backbone, trained on a benchmark's base classes."""
-        start = None
-        if self.scale != "paper" and recipe_name in CONTINUED_FROM_BASELINE:
-            start = self.backbone(benchmark, "baseline++")
+        start_name = self.start_of(recipe_name)
+        start = self.backbone(benchmark, start_name) if start_name else None
         recipe = get_recipe(recipe_name, self.scale)
         return self.train(f"{benchmark}-{recipe_name}", recipe, benchmark, start=start)
 
@@ -99,5 +107,6 @@ class Bench(Workspace):
         """A benchmark's features under a checkpoint. They are made again if it is newer."""
         stored = checkpoint.with_name("features.npz")
         if not stored.exists() or stored.stat().st_mtime < checkpoint.stat().st_mtime:
-            _embed(self, benchmark, checkpoint).save(stored)
+            with begun_in_time("embedding", checkpoint.parent.name):
+                _embed(self, benchmark, checkpoint).save(stored)
         return FeatureSet.load(stored)

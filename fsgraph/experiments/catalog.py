@@ -12,9 +12,10 @@ from ..basics.errors import require_choice
 from .bench import Bench
 from .record import Row
 
-# %% ../../nbs/08_experiments/01_catalog.ipynb #1d4c2523
+# %% ../../nbs/08_experiments/01_catalog.ipynb #80de43db
 # Each experiment, and the module of `fsgraph.experiments` that defines it.
 EXPERIMENTS = {
+    "backbone": "backbone",
     "synthetic": "synthetic",
     "table1": "mini_imagenet",
     "table2": "mini_imagenet",

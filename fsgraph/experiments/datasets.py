@@ -5,7 +5,7 @@
 # %% auto #0
 __all__ = ['DATASETS', 'Dataset', 'load_dataset']
 
-# %% ../../nbs/08_experiments/14_datasets.ipynb #71a4164e
+# %% ../../nbs/08_experiments/14_datasets.ipynb #117ba5ba
 import json
 from collections.abc import Callable
 from dataclasses import dataclass, replace
@@ -13,7 +13,7 @@ from dataclasses import dataclass, replace
 from ..data.benchmarks import class_split, read_benchmark
 from ..data.features import FeatureSet
 from ..data.sources import Source
-from ..encoders.embedding import embed
+from ..encoders.embedding import embed_to_file
 from ..encoders.encoder import make_encoder
 from .bench import Bench
 from .frozen_features import shared_features
@@ -33,14 +33,14 @@ def _mini_imagenet(bench: Bench) -> Dataset:
     features = shared_features(bench)
     return Dataset(features, LabelGraph.wordnet(features.classes), features.meta["backbone"])
 
-# %% ../../nbs/08_experiments/14_datasets.ipynb #2cb7b5ce
+# %% ../../nbs/08_experiments/14_datasets.ipynb #f2239099
 def _embedded_once(
     bench: Bench, name: str, read_source: Callable[[Bench], Source], size: int | None = None
 ) -> FeatureSet:
     stored = bench.home / f"{name}.npz"
     if not stored.exists():
         source = read_source(bench)
-        embed(source, make_encoder(None, source.modality, size, bench.device), stored)
+        embed_to_file(source, make_encoder(None, source.modality, size, bench.device), stored)
     return FeatureSet.load(stored)
 
 

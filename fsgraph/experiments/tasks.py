@@ -6,7 +6,7 @@
 __all__ = ['TEXT_FOLDERS', 'SIGLIP', 'PICTURES_PER_CLASS', 'embedded_with_names', 'planted_task', 'text_task', 'first_rows',
            'picture_tasks']
 
-# %% ../../nbs/08_experiments/19_tasks.ipynb #aecaf4ee
+# %% ../../nbs/08_experiments/19_tasks.ipynb #884a11e3
 from collections.abc import Iterator
 from dataclasses import replace
 
@@ -20,21 +20,22 @@ from ..data.benchmarks import read_benchmark
 from ..data.features import FeatureSet
 from ..data.planted import planted_catalogue
 from ..data.sources import Source
-from ..encoders.embedding import embed, encoder_of
+from ..encoders.embedding import embed_to_file, encoder_of
 from ..encoders.encoder import make_encoder
 from ..encoders.node_names import name_texts
 from .bench import Bench
 from .peers import Task
 from ..graphs.label_graph import LabelGraph
 
-# %% ../../nbs/08_experiments/19_tasks.ipynb #f2071959
+# %% ../../nbs/08_experiments/19_tasks.ipynb #b0dbd2cf
 def embedded_with_names(
     bench: Bench, stem: str, source: Source, graph: LabelGraph, encoder_name: str | None
 ) -> tuple[FeatureSet, dict[str, np.ndarray]]:
     """The source's features, and the vector of each node's name."""
     stored = bench.home / f"{stem}.npz"
     if not stored.exists():
-        embed(source, make_encoder(encoder_name, source.modality, device=bench.device), stored)
+        encoder = make_encoder(encoder_name, source.modality, device=bench.device)
+        embed_to_file(source, encoder, stored)
     features = FeatureSet.load(stored)
 
     stored_names = bench.home / f"{stem}-names.npz"

@@ -5,12 +5,13 @@
 # %% auto #0
 __all__ = ['MAX_EXACT_NODES', 'context_matrix']
 
-# %% ../../nbs/01_graphs/05_context.ipynb #70e5afa8
+# %% ../../nbs/01_graphs/05_context.ipynb #e7e6fbb6
 import torch
 from torch import Tensor
 from torch.nn import functional as F
 
 from ..basics.errors import InputError
+from ..basics.repeatable import sum_into_slots
 from .edges import Edges
 from .walks import transitions
 
@@ -39,7 +40,7 @@ def _require_small(edges: Edges) -> None:
             "or keep only your classes with graph.select(classes)."
         )
 
-# %% ../../nbs/01_graphs/05_context.ipynb #9e601a79
+# %% ../../nbs/01_graphs/05_context.ipynb #f7642c74
 def context_matrix(edges: Edges, window: int = 5, p: float = 1.0, q: float = 1.0) -> Tensor:
     """C, as a dense `[nodes, nodes]` matrix."""
     _require_small(edges)
@@ -52,7 +53,7 @@ def context_matrix(edges: Edges, window: int = 5, p: float = 1.0, q: float = 1.0
             on_edge = (at_node / edges.degree[:, None])[edges.source]  # [edge, start]
         else:
             on_edge = moves @ on_edge
-        at_node = torch.zeros_like(at_node).index_add_(0, edges.target, on_edge)
+        at_node = sum_into_slots(on_edge, edges.target, edges.size)
         visits += at_node
 
     visits_to_others = visits.T.contiguous().fill_diagonal_(0)

@@ -5,16 +5,17 @@
 # %% auto #0
 __all__ = ['Transitions', 'transitions', 'Proposal', 'require_bias', 'Walker']
 
-# %% ../../nbs/01_graphs/04_walks.ipynb #215b48a9
+# %% ../../nbs/01_graphs/04_walks.ipynb #d096c488
 from dataclasses import dataclass
 
 import torch
 from torch import Tensor
 
 from ..basics.errors import InputError
+from ..basics.repeatable import sum_into_slots
 from .edges import Edges
 
-# %% ../../nbs/01_graphs/04_walks.ipynb #23be31ac
+# %% ../../nbs/01_graphs/04_walks.ipynb #61e062b4
 @dataclass(frozen=True)
 class Transitions:
     """Each edge t→v, each edge v→x that may follow it, and the probability that it does."""
@@ -34,7 +35,7 @@ def transitions(edges: Edges, p: float, q: float) -> Transitions:
     alpha.masked_fill_(edges.joined(t, x), 1)
     alpha.masked_fill_(x == t, 1 / p)
 
-    total = edge.bincount(weights=alpha)
+    total = sum_into_slots(alpha, edge, len(edges.keys))
     return Transitions(edge, following, alpha / total[edge])
 
 # %% ../../nbs/01_graphs/04_walks.ipynb #f698096f

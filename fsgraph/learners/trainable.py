@@ -16,7 +16,7 @@ from ..data.features import FeatureSet
 from ..graphs.label_graph import LabelGraph
 from .preprocessing import centre_and_normalise, centre_of
 
-# %% ../../nbs/04_learners/04_trainable.ipynb #f699357a
+# %% ../../nbs/04_learners/04_trainable.ipynb #3f68e92e
 class Trainable(nn.Module):
     """A learner with weights, for vectors of length `dim`. Subclasses define `forward`."""
 
@@ -54,4 +54,4 @@ class Trainable(nn.Module):
     def loss(self, episodes: Episodes, query_labels: Tensor) -> Tensor:
         """What meta-training minimises."""
         scores = self(episodes)
-        return F.cross_entropy(scores.mT, query_labels)  # it takes [E, way, Q]
+        return F.cross_entropy(scores.flatten(0, 1), query_labels.flatten())

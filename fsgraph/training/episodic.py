@@ -5,7 +5,7 @@
 # %% auto #0
 __all__ = ['validation_plan', 'Episodic', 'EpisodicOnFeatures', 'distinct_rows', 'EpisodicOnPixels']
 
-# %% ../../nbs/06_training/09_episodic.ipynb #a32163d3
+# %% ../../nbs/06_training/09_episodic.ipynb #1428fd5c
 from collections.abc import Mapping
 from dataclasses import replace
 from typing import Any
@@ -15,18 +15,21 @@ import torch
 from torch import Tensor
 
 from ..analysis.answers import accuracy
+from ..basics.errors import InputError
+from ..basics.runtime import mixed_precision
 from ..data.augment import augment
 from ..data.episodes import Plan, Sampler
 from ..data.features import FeatureSet, part
-from ..data.images import ImageSet
+from ..data.images import ImageSet, fetch
 from ..encoders.backbones import Backbone, embed_pixels
 from ..graphs.label_graph import LabelGraph
 from ..learners.contract import extras_of
+from ..learners.gnn.layout import GraphNetwork
 from ..learners.trainable import Trainable
 from .loop import MicroBatch, Objective
 from .rows import is_base_training, validation_rows
 
-# %% ../../nbs/06_training/09_episodic.ipynb #5c52ea4d
+# %% ../../nbs/06_training/09_episodic.ipynb #d24086a6
 _VALIDATION_QUERIES = 5  # of each class
 _VALIDATION_CLASS_DRAWS = 1500  # the episodes times their way: 300 episodes of 5 classes
 _MIN_VALIDATION_EPISODES = 50
@@ -44,7 +47,17 @@ def validation_plan(labels: np.ndarray, episode: Mapping[str, Any]) -> Plan:
     episodes = max(_MIN_VALIDATION_EPISODES, _VALIDATION_CLASS_DRAWS // way)
     return sampler.draw(**shape, episodes=episodes, seed=0)
 
-# %% ../../nbs/06_training/09_episodic.ipynb #2e940bf8
+
+def _require_validation_way(learner: Trainable, data: FeatureSet | ImageSet) -> None:
+    """A GNN takes only the way that it is trained for, so it cannot be judged on fewer classes."""
+    classes = len(set(data.labels[data.split == "val"]))
+    if isinstance(learner, GraphNetwork) and classes < learner.way:
+        raise InputError(
+            f"A {learner.way}-way GNN needs as many validation classes, but there are {classes}. "
+            "Lower --way."
+        )
+
+# %% ../../nbs/06_training/09_episodic.ipynb #b76b8fdc
 _SEED_RANGE = 2**62
 
 
@@ -59,6 +72,7 @@ class Episodic(Objective):
         episode: Mapping[str, Any],
     ) -> None:
         super().__init__()
+        _require_validation_way(learner, data)
         self.learner = learner
         self.data = data
         self.batch = batch
@@ -81,7 +95,7 @@ class Episodic(Objective):
 
         episodes = plan.gather(features, oracle=extras_of(self.learner).active)
         query_labels = plan.query_labels.to(features.device)
-        with torch.autocast(features.device.type, enabled=False):
+        with mixed_precision(features.device, enabled=False):
             return self.learner.loss(episodes, query_labels)
 
     def validate(self) -> float:
@@ -124,7 +138,7 @@ def distinct_rows(plan: Plan) -> tuple[Tensor, Plan]:
     support_rows, query_rows = positions.split(widths, dim=1)
     return rows, replace(plan, support_rows=support_rows, query_rows=query_rows)
 
-# %% ../../nbs/06_training/09_episodic.ipynb #ef093ebc
+# %% ../../nbs/06_training/09_episodic.ipynb #27de2ab1
 class EpisodicOnPixels(Episodic):
     """Meta-training of a backbone and a learner together."""
 
@@ -148,12 +162,12 @@ class EpisodicOnPixels(Episodic):
 
     @property
     def device(self) -> torch.device:
-        """Where the weights are. The pixels stay on the CPU until they are needed."""
+        """Where the weights are."""
         return next(self.parameters()).device
 
     def training_features(self, plan: Plan) -> tuple[Tensor, Plan]:
         rows, renumbered = distinct_rows(plan)
-        pixels = self.data.pixels[rows].to(self.device)
+        pixels = fetch(self.data.pixels, rows, self.device)
         images = augment(pixels, self.crop, self.style)
         return self.backbone(images), renumbered
 

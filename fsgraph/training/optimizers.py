@@ -18,7 +18,7 @@ from torch.optim import Optimizer
 from ..basics.errors import require_choice, require_count
 from ..basics.runtime import mixed_precision
 
-# %% ../../nbs/06_training/04_optimizers.ipynb #6a027d7d
+# %% ../../nbs/06_training/04_optimizers.ipynb #752b0655
 @dataclass(frozen=True, kw_only=True)
 class Schedule:
     """The settings of a run that do not depend on what is trained."""
@@ -29,10 +29,13 @@ class Schedule:
     lr: float = 1e-3
     weight_decay: float = 0.0
     decay: str = "linear"
+    halve_every: int | None = None  # steps, for `halves`; by default 3/16 of the run
+    warm_up: int = 0  # steps at a tenth of the rate, in place of the decay's first ones
     clip: float | None = None  # a bound on each entry of the gradient, and then on its norm
     parts: int = 1  # micro-batches in a step; processes share them out
     validations: int = 10
     bf16: bool = True  # on devices that are fast at it
+    compiled: bool = False  # whether a GPU trains the backbone through `torch.compile`
 
     def __post_init__(self) -> None:
         require_count(
@@ -44,11 +47,15 @@ class Schedule:
     def factor(self, step: int) -> float:
         """The share of the full learning rate at `step`."""
         done = step / self.steps
+        if step < self.warm_up:
+            return 0.1
         if self.decay == "linear":
             warm_up_steps = math.ceil(self.steps / 50)
             return min((step + 1) / warm_up_steps, 1 - done)
         if self.decay == "thirds":
             return 0.1 ** int(3 * done)
+        if self.decay == "halves" and self.halve_every:
+            return 0.5 ** (step // self.halve_every)
         if self.decay == "halves":
             return 0.5 ** int(done * 16 / 3)
         return 1.0

@@ -5,8 +5,9 @@
 # %% auto #0
 __all__ = ['batch_positions', 'one_shot_accuracy', 'BaselinePlusPlus']
 
-# %% ../../nbs/06_training/06_pretraining.ipynb #027bbd06
+# %% ../../nbs/06_training/06_pretraining.ipynb #2fa93b73
 from collections.abc import Sequence
+from functools import lru_cache
 
 import numpy as np
 import torch
@@ -14,20 +15,26 @@ from torch import Tensor, nn
 from torch.nn import functional as F
 
 from ..basics.errors import InputError
+from ..basics.runtime import send
 from ..data.augment import augment
 from ..data.episodes import Sampler
-from ..data.images import ImageSet
+from ..data.images import ImageSet, fetch
 from ..encoders.backbones import Backbone, embed_pixels
 from .loop import MicroBatch, Objective
 from .optimizers import Schedule
 from .rows import is_base_training, validation_rows
 
-# %% ../../nbs/06_training/06_pretraining.ipynb #fd053e99
+# %% ../../nbs/06_training/06_pretraining.ipynb #bea9c984
+@lru_cache(maxsize=1)  # every step of an epoch asks for the same order
+def _epoch_order(count: int, seed: int, epoch: int) -> np.ndarray:
+    return np.random.default_rng([seed, epoch]).permutation(count)
+
+
 def batch_positions(micro_batch: MicroBatch, count: int, batch: int, seed: int) -> np.ndarray:
     """Which of `count` images make up a micro-batch, when a whole step takes `batch` of them."""
     steps_per_epoch = count // batch
     epoch, step_in_epoch = divmod(micro_batch.step, steps_per_epoch)
-    order = np.random.default_rng([seed, epoch]).permutation(count)
+    order = _epoch_order(count, seed, epoch)
 
     start = step_in_epoch * batch
     whole_batch = order[start : start + batch]
@@ -54,7 +61,7 @@ def one_shot_accuracy(features: Tensor, labels: np.ndarray) -> float:
     correct = cosines.argmax(-1) == plan.query_labels
     return 100 * correct.float().mean().item()
 
-# %% ../../nbs/06_training/06_pretraining.ipynb #fd93bca7
+# %% ../../nbs/06_training/06_pretraining.ipynb #8d3867b5
 class BaselinePlusPlus(Objective):
     """Classification of base images through a cosine head."""
 
@@ -91,8 +98,8 @@ class BaselinePlusPlus(Objective):
         """Augmented images and their classes, on the model's device."""
         positions = batch_positions(micro_batch, len(self.rows), self.schedule.batch, self.seed)
         device = self.head.weight.device
-        pixels = self.images.pixels[self.rows[positions]].to(device)
-        targets = torch.from_numpy(self.targets[positions]).to(device)
+        pixels = fetch(self.images.pixels, torch.from_numpy(self.rows[positions]), device)
+        targets = send(torch.from_numpy(self.targets[positions]), device)
 
         phase = micro_batch.step * len(self.crops) // self.schedule.steps
         return augment(pixels, self.crops[phase], self.style), targets

@@ -26,7 +26,8 @@ def test_answers_agree_with_torch(plan):
 
 def test_chunks_shrink_as_features_grow_but_hold_an_episode(plan):
     def lengths(dim):
-        return [chunk.stop - chunk.start for chunk in chunks(plan, range(2, 7), dim)]
+        inputs = torch.empty(0, dim)
+        return [chunk.stop - chunk.start for chunk in chunks(plan, range(2, 7), inputs)]
 
     assert lengths(dim=8) == [5]
     assert lengths(dim=2**16) == [2, 2, 1]  # an episode is 16 rows, or 4 MB

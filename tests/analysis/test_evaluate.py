@@ -37,7 +37,7 @@ def test_a_seed_decides_everything_and_touches_nothing(planted, tree, learner):
 def test_no_result_depends_on_the_chunk_size(planted, tree, monkeypatch):
     whole = evaluate(planted, graph=tree, episodes=20).per_episode()
     three_episodes = 3 * 5 * (1 + 15) * planted.features.shape[1]
-    monkeypatch.setattr("fsgraph.analysis.answers._CHUNK_VALUES", three_episodes)
+    monkeypatch.setattr("fsgraph.analysis.answers.CPU_CHUNK_VALUES", three_episodes)
     in_threes = evaluate(planted, graph=tree, episodes=20).per_episode()
     assert np.allclose(whole.drop(columns="classes"), in_threes.drop(columns="classes"), atol=1e-4)
 

@@ -25,3 +25,12 @@ def test_the_generator_is_put_back_after_an_error():
         torch.rand(1)
         raise KeyError
     assert torch.equal(torch.get_rng_state(), before)
+
+
+def test_every_gpus_generator_is_seeded_and_put_back(monkeypatch):
+    second_gpu = torch.Generator().manual_seed(5)
+    monkeypatch.setattr(torch.cuda, "default_generators", (torch.Generator(), second_gpu))
+    before = second_gpu.get_state()
+    with seeded(3):
+        assert second_gpu.initial_seed() == torch.initial_seed() != 5
+    assert torch.equal(second_gpu.get_state(), before)

@@ -2,11 +2,13 @@ import shutil
 from collections import Counter
 from unittest.mock import Mock
 
+import numpy as np
 import torch
 
 from fsgraph import FeatureSet
 from fsgraph.data import images
 from fsgraph.encoders import embedding
+from fsgraph.encoders.embedding import BLOCK
 
 
 def test_a_benchmark_keeps_its_split(cli, toy_benchmark, encoder, tmp_path):
@@ -37,3 +39,17 @@ def test_an_interrupted_embedding_resumes(cli, toy_benchmark, encoder, tmp_path,
     resumed = FeatureSet.load(tmp_path / "resumed.npz")
     assert torch.equal(whole.features, resumed.features)
     assert not list(tmp_path.glob(".resumed.npz*"))
+
+
+def test_two_processes_write_what_one_does(cli, torchrun, toy_benchmark, tmp_path):
+    cli("train", "rotation", toy_benchmark, "--scale", "smoke", "-o", tmp_path / "run")
+    command = ["embed", toy_benchmark, "--layout", "mini-imagenet", "--encoder", tmp_path / "run"]
+    assert torchrun(2, *command, "-o", tmp_path / "two.npz").count("Wrote") == 1
+    cli(*command, "-o", tmp_path / "one.npz")
+
+    with np.load(tmp_path / "one.npz") as one, np.load(tmp_path / "two.npz") as two:
+        assert len(one["labels"]) > BLOCK  # so that the second process had a share
+        assert one.files == two.files
+        for name in one.files:
+            assert np.array_equal(one[name], two[name]), name
+    assert list(tmp_path.glob(".*.parts")) == []

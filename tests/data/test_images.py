@@ -1,3 +1,6 @@
+import time
+from concurrent.futures import ThreadPoolExecutor
+
 import numpy as np
 import pytest
 from PIL import ExifTags, Image
@@ -50,4 +53,21 @@ def test_an_image_is_decoded_again_only_when_it_has_changed(tmp_path, monkeypatc
 def test_a_broken_image_is_named_and_leaves_nothing_in_the_cache(tmp_path, write):
     with pytest.raises(ValueError, match=r"broken\.png cannot be read"):
         decode([write("broken.png", "not a picture")], 4, tmp_path / "cache")
-    assert list((tmp_path / "cache").iterdir()) == []
+    assert list((tmp_path / "cache").glob("*.npy")) == []
+
+
+def test_of_several_that_ask_at_once_only_one_decodes(tmp_path, monkeypatch):
+    path = tmp_path / "red.png"
+    Image.new("RGB", (4, 4), "red").save(path)
+    opened = []
+
+    def open_slowly(path):
+        opened.append(path)
+        time.sleep(0.2)  # for the others to arrive
+        return open_image(path)
+
+    monkeypatch.setattr("fsgraph.data.images.open_image", open_slowly)
+    with ThreadPoolExecutor(3) as pool:
+        arrays = list(pool.map(lambda _: decode([path], 2, tmp_path / "cache"), range(3)))
+    assert opened == [path]
+    assert [pixels[0, :, 0, 0].tolist() for pixels in arrays] == [[255, 0, 0]] * 3

@@ -3,6 +3,7 @@ import torch
 from torch import nn
 
 from fsgraph.encoders.backbones import BACKBONES, Backbone, embed_pixels, make_backbone
+from fsgraph.encoders.views import Views
 
 
 def test_a_backbone_standardises_and_averages():
@@ -26,7 +27,8 @@ class LeftPixel(nn.Module):
 def test_mirror_and_root_averages_both_views_before_the_root():
     white_then_black = torch.tensor([255, 0], dtype=torch.uint8).expand(3, 3, 1, 2)
     plain = embed_pixels(Backbone([LeftPixel()], dim=3), white_then_black, batch=2)
-    both = embed_pixels(Backbone([LeftPixel()], dim=3, mirror_and_root=True), white_then_black)
+    views = Views(mirror=True, root=True)
+    both = embed_pixels(Backbone([LeftPixel()], dim=3, views=views), white_then_black)
     assert (plain > 2).all()  # and the mirror image, whose left pixel is black, gives 0
     assert torch.allclose(both, (plain / 2).sqrt())
 
@@ -34,11 +36,13 @@ def test_mirror_and_root_averages_both_views_before_the_root():
 WIDTHS = {
     "conv4": 64,
     "conv4-wide": 256,
+    "conv4-gnn": 128,
     "small-resnet": 512,
     "resnet12": 640,
     "resnet18": 512,
     "resnet50": 2048,
     "wrn28-10": 640,
+    "wrn28-10-dropout": 640,
 }
 
 

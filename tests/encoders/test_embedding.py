@@ -6,7 +6,7 @@ import torch
 from PIL import Image
 
 from fsgraph import FeatureSet
-from fsgraph.encoders.embedding import embed, encoder_of, encoder_to_keep
+from fsgraph.encoders.embedding import embed, embed_to_file, encoder_of, encoder_to_keep
 from fsgraph.encoders.encoder import make_encoder
 
 
@@ -31,14 +31,14 @@ def interrupted(checkpoint, photos, tmp_path, monkeypatch):
     intact = last.read_bytes()
     last.write_bytes(b"broken")
     with pytest.raises(ValueError, match="cannot be read"):
-        embed(photos, make_encoder(checkpoint(), "image"), tmp_path / "f.npz")
+        embed_to_file(photos, make_encoder(checkpoint(), "image"), tmp_path / "f.npz")
     last.write_bytes(intact)
     return tmp_path / "f.npz"
 
 
 def test_a_second_try_embeds_only_what_is_missing(interrupted, checkpoint, photos):
     encoder = Watched(checkpoint())
-    embed(photos, encoder, interrupted)
+    embed_to_file(photos, encoder, interrupted)
     assert encoder.seen == photos.items[4:]
 
     saved = FeatureSet.load(interrupted)
@@ -51,13 +51,13 @@ def test_a_second_try_embeds_only_what_is_missing(interrupted, checkpoint, photo
 def test_a_block_with_a_changed_image_is_embedded_again(interrupted, checkpoint, photos):
     Image.new("RGB", (20, 20)).save(photos.items[3])
     encoder = Watched(checkpoint())
-    embed(photos, encoder, interrupted)
+    embed_to_file(photos, encoder, interrupted)
     assert encoder.seen == photos.items[2:]
 
 
 def test_another_encoder_reuses_no_block(interrupted, checkpoint, photos):
     encoder = Watched(checkpoint(seed=1))
-    embed(photos, encoder, interrupted)
+    embed_to_file(photos, encoder, interrupted)
     assert encoder.seen == photos.items
 
 

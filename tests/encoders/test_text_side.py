@@ -68,7 +68,7 @@ def image_text(request, tmp_path):
 
 
 def test_with_no_examples_it_ranks_the_names_as_the_model_does(image_text, tmp_path, monkeypatch):
-    monkeypatch.setattr("fsgraph.basics.runtime._has_native_bfloat16", lambda device: False)
+    monkeypatch.setattr("fsgraph.basics.runtime.has_native_bfloat16", lambda device: False)
     folder, logits = image_text
     pictures = [Image.new("RGB", (16, 16), colour) for colour in COLOURS]
     GraphClassifier(classes=COLOURS[:-1], encoder=folder).fit([], []).save(tmp_path / "model")

@@ -1,8 +1,12 @@
 import json
 
 import pytest
+import torch
 
+from fsgraph import FeatureSet
+from fsgraph.experiments.bench import Bench
 from fsgraph.experiments.catalog import EXPERIMENTS
+from fsgraph.experiments.plans import plan_of
 
 
 @pytest.fixture(scope="module")
@@ -15,11 +19,27 @@ def times_of_writing(folder):
     return {path: path.stat().st_mtime_ns for path in folder.rglob("*.*")}
 
 
+@pytest.fixture
+def trained(monkeypatch):
+    """The recipe of each run that a bench is asked for, under the name that a plan gives it."""
+    recipes = {}
+    train = Bench.train
+
+    def noted(bench, run, recipe, *args, **options):
+        recipes[f"train {run.partition('-on-')[0]}"] = recipe
+        return train(bench, run, recipe, *args, **options)
+
+    monkeypatch.setattr(Bench, "train", noted)
+    return recipes
+
+
 @pytest.mark.parametrize("name", EXPERIMENTS)
-def test_an_experiment_runs_and_a_second_run_reuses_it(cli, work, tmp_path, name):
+def test_an_experiment_runs_as_planned_and_is_reused(cli, work, trained, tmp_path, name):
     command = ["reproduce", name, "--scale", "smoke", "--work", work, "-o", tmp_path]
     printed = cli(*command)
     assert "nan" not in printed
+    planned = plan_of(name, Bench(scale="smoke"))
+    assert trained == {stage.name: stage.recipe for stage in planned if stage.recipe}
 
     record = json.loads((tmp_path / f"{name}-smoke.json").read_text())
     assert {"seed", "hardware", "versions"} <= record.keys()
@@ -30,3 +50,30 @@ def test_an_experiment_runs_and_a_second_run_reuses_it(cli, work, tmp_path, name
     assert written
     assert cli(*command) == printed
     assert times_of_writing(work) == written
+
+
+def without_times(record):
+    for entry in record["training"]["log"]:
+        del entry["seconds"]
+    return record
+
+
+def test_an_experiment_that_stops_at_every_chance_equals_an_unbroken_one(cli, work, tmp_path):
+    command = ["reproduce", "backbone", "--scale", "smoke"]
+    cli(*command, "--work", work, "-o", tmp_path / "whole")
+
+    in_pieces = [*command, "--work", tmp_path / "runs", "-o", tmp_path / "pieces"]
+    stops = [cli(*in_pieces, "--minutes", 0) for _ in range(6)]
+    assert "at step 1 of 4" in stops[0]
+    assert "before the embedding" in stops[3]
+    assert "before the stage backbone-centroid-1shot" in stops[5]
+    assert not (tmp_path / "pieces").exists()
+
+    cli(*in_pieces)
+    whole = json.loads((tmp_path / "whole/backbone-smoke.json").read_text())
+    pieces = json.loads((tmp_path / "pieces/backbone-smoke.json").read_text())
+    assert without_times(pieces) == without_times(whole)
+
+    features = "smoke/mini-imagenet-rotation/features.npz"
+    unbroken = FeatureSet.load(work / features).features
+    assert torch.equal(FeatureSet.load(tmp_path / "runs" / features).features, unbroken)

@@ -98,8 +98,7 @@ def test_prepare_changes_no_setting(base, name):
 
 @pytest.mark.parametrize("name", [*READY_WITH_GRAPH, "protonet-joint", "protonet-anchored"])
 def test_a_true_graph_helps_and_a_shuffled_one_does_not(planted, tree, name):
-    episodes = 15 if name == "sgm" else 60  # SGM takes one at a time
-    result = evaluate(planted, learner=LEARNERS[name], graph=tree, episodes=episodes)
+    result = evaluate(planted, learner=LEARNERS[name], graph=tree, episodes=60)
     assert result.gain.mean > result.gain.ci95
     assert result.shuffled_gain.mean < 0.5
 
@@ -124,6 +123,28 @@ def test_learners_follow_their_data(planted, base, graph, name):
     assert torch.equal(scores["cpu"], scores["meta"])
 
 
+class WithoutFloat64(torch.Tensor):
+    """Like a tensor on Apple's GPU: all that is made from it lacks float64, up to a `cpu()`."""
+
+    @classmethod
+    def __torch_function__(cls, function, types, args=(), kwargs=None):
+        result = super().__torch_function__(function, types, args, kwargs)
+        if function is torch.Tensor.cpu:
+            return result.as_subclass(torch.Tensor)
+        makes_a_tensor = isinstance(result, torch.Tensor) and function.__name__ != "__get__"
+        assert not (makes_a_tensor and result.dtype == torch.float64), function
+        return result
+
+
+@pytest.mark.parametrize("name", ["prior", "cosine", "sgm", "label-gnn"])
+def test_learners_need_no_float64_on_their_device(planted, graph, name):
+    data = replace(planted, features=planted.features.as_subclass(WithoutFloat64))
+    learner = deepcopy(LEARNERS[name])
+    with torch.no_grad():
+        learner.prepare(part(data, "base"), graph)
+        assert isinstance(learner(draw(data, shot=1, unlabelled=1)), WithoutFloat64)
+
+
 @pytest.mark.skipif(not torch.cuda.is_available(), reason="needs a GPU")
 @pytest.mark.parametrize("name", LEARNERS)
 def test_a_gpu_agrees_with_the_cpu(planted, tree, name):
@@ -131,6 +152,10 @@ def test_a_gpu_agrees_with_the_cpu(planted, tree, name):
     on_gpu = evaluate(planted, **task, device="cuda")
     on_cpu = evaluate(planted, **task, device="cpu")
     assert abs(on_gpu.compare(on_cpu).mean) < 1
+
+    again = evaluate(planted, **task, device="cuda")
+    for arm, answers in again.record.answers.items():
+        assert torch.equal(answers.loss, on_gpu.record.answers[arm].loss), arm
 
 
 def test_queries_that_see_each_other_must_say_so(planted, base):

@@ -11,14 +11,22 @@ from safetensors.torch import load_file
 from torch import nn
 from torch.testing import assert_close
 
+from fsgraph.basics.clock import OutOfTime, time_limit
 from fsgraph.basics.errors import InputError
-from fsgraph.training.loop import Objective, Worker, compute_gradient, run, update_weights
+from fsgraph.basics.processes import Worker
+from fsgraph.training.loop import (
+    Objective,
+    compute_gradient,
+    micro_batches_of,
+    parts_of_run,
+    run,
+    update_weights,
+)
 from fsgraph.training.optimizers import Schedule
 from fsgraph.training.run_folder import RunFolder
 from fsgraph.training.train import load_trained
 
 TRAIN = ["train", "s2m2", "--scale", "smoke"]
-TORCHRUN = ["-m", "torch.distributed.run", "--standalone", "--local-addr", "127.0.0.1"]
 
 
 class Recorder(Objective):
@@ -46,19 +54,17 @@ def last_tensors(folder):
 
 def test_the_gradient_is_the_mean_over_the_parts_of_one_step():
     objective = Recorder()
-    schedule = Schedule(steps=2, batch=3, parts=3)
     for step in range(2):
-        compute_gradient(objective, Worker().micro_batches(schedule, step), seed=0, bf16=False)
+        compute_gradient(objective, micro_batches_of(Worker(), step, 3), seed=0, bf16=False)
     assert objective.weight.grad.item() == pytest.approx(sum(objective.slopes[3:]) / 3)
 
 
 def test_each_seed_step_and_part_draws_numbers_of_its_own():
     objective = Recorder()
-    schedule = Schedule(steps=2, batch=2, parts=2)
     random_state = torch.get_rng_state()
     for seed in (0, 1):
         for step in range(2):
-            compute_gradient(objective, Worker().micro_batches(schedule, step), seed, bf16=False)
+            compute_gradient(objective, micro_batches_of(Worker(), step, 2), seed, bf16=False)
     assert len(set(objective.slopes)) == 8
     assert torch.equal(torch.get_rng_state(), random_state)
 
@@ -66,7 +72,8 @@ def test_each_seed_step_and_part_draws_numbers_of_its_own():
 def test_processes_share_out_every_part_once():
     schedule = Schedule(steps=1, batch=6, parts=3)
     for rank, expected in enumerate([[0, 2, 4], [1, 3, 5]]):
-        share = Worker(rank, world_size=2).micro_batches(schedule, step=0)
+        worker = Worker(rank, world_size=2)
+        share = micro_batches_of(worker, step=0, parts=parts_of_run(schedule, worker))
         assert [micro_batch.part for micro_batch in share] == expected
         assert {micro_batch.parts for micro_batch in share} == {6}
 
@@ -131,16 +138,14 @@ def test_a_killed_run_resumes_to_the_same_weights(cli, toy_benchmark, tmp_path):
     assert_close(resumed, last_tensors(tmp_path / "whole"), atol=0, rtol=0)
 
 
-def test_two_processes_equal_one(toy_benchmark, tmp_path):
-    def run_python(*arguments):
-        one_thread = os.environ | {"OMP_NUM_THREADS": "1"}
-        command = [sys.executable, *arguments]
-        return subprocess.check_output(command, env=one_thread, timeout=300, text=True)
-
-    training = ["-m", "fsgraph", *TRAIN, toy_benchmark]
-    said = run_python(*TORCHRUN, "--nproc-per-node", "2", *training, "-o", tmp_path / "two")
-    assert said.count("Wrote") == 1
-    run_python(*training, "-o", tmp_path / "one", "--parts", "2")
+def test_two_processes_equal_one_and_one_can_finish_their_run(
+    cli, torchrun, toy_benchmark, tmp_path
+):
+    command = [*TRAIN, toy_benchmark, "--device", "cpu"]
+    said = torchrun(2, *command, "-o", tmp_path / "two", "--minutes", 0)
+    assert said.count("Stopped in time, at step 1 of 4") == 1
+    cli(*command, "-o", tmp_path / "two", "--resume")  # in the two parts that it began with
+    cli(*command, "-o", tmp_path / "one", "--parts", "2")
 
     one = last_tensors(tmp_path / "one")
     two = last_tensors(tmp_path / "two")
@@ -148,3 +153,27 @@ def test_two_processes_equal_one(toy_benchmark, tmp_path):
     assert learned
     for name in learned:
         assert torch.allclose(one[name], two[name], atol=1e-6), name
+
+
+def test_more_processes_cannot_take_over_a_run():
+    with pytest.raises(InputError, match=r"2 part.*4 processes cannot share"):
+        parts_of_run(Schedule(steps=1, batch=8), Worker(world_size=4), began_with=2)
+
+
+def test_a_run_that_stops_after_every_step_logs_what_an_unbroken_one_does(tmp_path):
+    schedule = Schedule(steps=5, batch=2, parts=2, validations=2, lr=0.1)
+    whole = Recorder(start=1.0)
+    run(whole, schedule, RunFolder(tmp_path / "whole", {}))
+
+    folder = RunFolder(tmp_path / "stopped", {})
+    for step in range(1, 5):
+        with time_limit(0), pytest.raises(OutOfTime, match=f"at step {step} of 5"):
+            run(Recorder(start=1.0), schedule, folder)
+    last = Recorder()
+    with time_limit(0):
+        run(last, schedule, folder)
+
+    assert last.slopes == whole.slopes[-2:]
+    assert torch.equal(last.weight, whole.weight)
+    logs = [pd.read_csv(tmp_path / name / "metrics.csv") for name in ("whole", "stopped")]
+    assert logs[0].drop(columns="seconds").equals(logs[1].drop(columns="seconds"))

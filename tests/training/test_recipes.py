@@ -90,7 +90,7 @@ def test_a_published_recipe_takes_the_place_of_the_long_run():
 
 
 def test_a_recipe_comes_back_from_json():
-    recipe = get_recipe("baseline++")
+    recipe = get_recipe("s2m2", "paper")
     stored = json.dumps(recipe.to_json())
     assert Recipe.from_json(json.loads(stored)) == recipe
 
@@ -107,7 +107,7 @@ def test_a_change_leaves_the_named_recipe_as_it_was():
     ("name", "scale", "changes", "backbone", "lr"),
     [
         ("protonet", "cpu", {}, "small-resnet", 0.004),
-        ("gnn", "paper", {}, "conv4-wide", 1e-3),
+        ("gnn", "paper", {}, "conv4-gnn", 1e-3),
         ("gnn", "cpu", {}, "conv4", 1e-3),
         ("siamese", "cpu", {}, "conv4", 1e-3),
         ("matching", "cpu", {"lr": 0.5}, "conv4", 0.5),
@@ -134,5 +134,5 @@ def test_only_the_gnn_buys_labels():
 def test_an_unknown_name_or_scale_lists_the_choices():
     with pytest.raises(InputError, match=r"Unknown recipe 'centroid'.*s2m2.*label-gnn"):
         get_recipe("centroid")
-    with pytest.raises(InputError, match="smoke, cpu, paper"):
+    with pytest.raises(InputError, match="smoke, cpu, gpu, paper"):
         get_recipe("leo", "huge")

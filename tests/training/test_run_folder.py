@@ -7,7 +7,7 @@ from torch.testing import assert_close
 from fsgraph.basics.errors import InputError
 from fsgraph.basics.runtime import seeded
 from fsgraph.training.optimizers import Schedule, make_optimizers
-from fsgraph.training.run_folder import RunFolder
+from fsgraph.training.run_folder import RunFolder, Stretch
 
 
 def log_of(*accuracies):
@@ -43,7 +43,7 @@ def test_a_restored_model_takes_the_same_next_step(tmp_path, optimizer):
 
     restored = small_network(seed=1)
     new_optimizers = make_optimizers(restored, schedule)
-    assert folder.restore(restored, new_optimizers) == log_of(50.0)
+    assert folder.restore(restored, new_optimizers) == (log_of(50.0), Stretch())
     take_step(restored, new_optimizers, step=1)
     assert_close(restored.state_dict(), original.state_dict(), atol=0, rtol=0)
 

@@ -1,12 +1,20 @@
 import os
+import subprocess
+import sys
 from dataclasses import replace
+from pathlib import Path
 
 import pytest
 import torch
+from PIL import Image
 from safetensors.torch import load_file
 from torch.testing import assert_close
 
+from fsgraph.basics.clock import OutOfTime, time_limit
 from fsgraph.basics.errors import InputError
+from fsgraph.encoders.backbones import embed_pixels
+from fsgraph.encoders.encoder import make_encoder
+from fsgraph.encoders.views import Views
 from fsgraph.training.recipes import get_recipe
 from fsgraph.training.train import load_trained, make_objective, train
 
@@ -98,3 +106,49 @@ def test_a_run_is_not_overwritten_or_resumed_with_other_flags(cli, toy_benchmark
     assert {"metrics.csv", "curve.png", "best.safetensors"} <= set(os.listdir(tmp_path / "run"))
     assert "--resume" in cli(*command, fails=True)
     assert "other settings" in cli(*command, "--resume", "--lr", "0.5", fails=True)
+
+
+@pytest.mark.parametrize("name", ["baseline++", "matching"])
+def test_a_graph_that_training_does_not_use_is_not_passed_over_in_silence(
+    images, planted, tree, tmp_path, name
+):
+    recipe = get_recipe(name, "smoke").but(**ONE_STEP)
+    data = images if recipe.backbone else planted
+    with pytest.warns(UserWarning, match="does not train with a label graph"):
+        train(recipe, data, tmp_path, graph=tree.select(planted.classes))
+
+
+def test_what_would_fail_later_is_refused_at_the_start(images, planted):
+    with pytest.raises(InputError, match="kgtn needs the base classes' features"):
+        make_objective(get_recipe("kgtn", "smoke").but(backbone="conv4"), images)
+    with pytest.raises(InputError, match="7-way GNN needs as many validation classes"):
+        make_objective(get_recipe("gnn", "smoke").but(way=7), planted)
+
+
+def test_a_run_of_a_recipe_that_was_since_corrected_goes_on_as_it_began(images, tmp_path):
+    began_with = get_recipe("sgm", "smoke").but(steps=2)
+    with time_limit(0), pytest.raises(OutOfTime):
+        train(began_with, images, tmp_path)
+
+    corrected = began_with.but(warm_up=1, style="small-crops", views=Views(sides=(0.5,)))
+    with pytest.warns(UserWarning, match="began with an earlier sgm recipe"):
+        best = train(corrected, images, tmp_path, resume=True)
+    assert load_trained(best).recipe == began_with
+
+
+def test_an_encoder_takes_the_views_of_its_recipe(images, tmp_path):
+    best = train(get_recipe("rotation", "smoke").but(**ONE_STEP), images, tmp_path)
+    picture = Image.fromarray(images.pixels[0].permute(1, 2, 0).numpy())
+    mirrored = picture.transpose(Image.Transpose.FLIP_LEFT_RIGHT)
+    vectors = make_encoder(str(best), "image", device="cpu")([picture, mirrored])
+
+    expected = embed_pixels(load_trained(best).backbone, images.pixels[:1])
+    assert_close(vectors, expected.expand(2, -1), atol=0.02, rtol=0)
+
+
+@pytest.mark.skipif(sys.platform != "linux", reason="only Linux counts maps in RLIMIT_DATA")
+def test_pixels_that_exceed_the_memory_of_the_process_can_be_trained_from(tmp_path):
+    subprocess.run(
+        [sys.executable, Path(__file__).with_name("large_cache.py"), tmp_path], check=True
+    )
+    assert load_trained(tmp_path / "run").log

@@ -60,7 +60,7 @@ def noise_by_direction(eigenvalues: Tensor, degrees_of_freedom: int, total: floa
     guessed = GUESS_WEIGHT * GUESSED_NOISE_SHARE * total
     return (observed + guessed) / (degrees_of_freedom + GUESS_WEIGHT)
 
-# %% ../../../nbs/04_learners/prior/01_whitening.ipynb #c752f130
+# %% ../../../nbs/04_learners/prior/01_whitening.ipynb #4d9688c1
 @dataclass(frozen=True, eq=False)
 class Spectrum:
     """Σ, by its eigenvectors, and what else the whitening needs of the examples."""
@@ -83,8 +83,9 @@ def spectrum_of(x: Tensor, codes: Tensor) -> Spectrum:
     residuals = u.sub_(means[codes])  # in place, since `u` is as large as the data
     degrees_of_freedom = len(x) - len(means)
     covariance = residuals.T @ residuals / max(degrees_of_freedom, 1)
-    eigenvalues, directions = torch.linalg.eigh(covariance.double())
-    offsets = (means - means.mean(0)).double() @ directions
+    # The rest is small and needs float64, which not every GPU has.
+    eigenvalues, directions = torch.linalg.eigh(covariance.cpu().double())
+    offsets = (means - means.mean(0)).cpu().double() @ directions
     return Spectrum(centre, eigenvalues, directions, offsets, degrees_of_freedom, total)
 
 
@@ -98,7 +99,8 @@ def whitening_of(spectrum: Spectrum, floor: float) -> Whitening:
     noise = noise_by_direction(eigenvalues, spectrum.degrees_of_freedom, spectrum.total) * scales**2
     signal = (spectrum.offsets * scales).square().mean(0) + TINY
     temperature = (noise * signal).sum() / signal.sum()
-    return Whitening(spectrum.centre, matrix.float(), float(noise.mean()), float(temperature))
+    on_device = matrix.float().to(spectrum.centre.device)
+    return Whitening(spectrum.centre, on_device, float(noise.mean()), float(temperature))
 
 
 def fit_whitening(x: Tensor, codes: Tensor, floor: float = SHRINKAGE_FLOOR) -> Whitening:

@@ -76,7 +76,7 @@ class Solution:
     codes: Tensor  # after their steps
     scores: Tensor  # of the queries, [E, Q, way]
 
-# %% ../../../nbs/04_learners/regularized/09_leo_loops.ipynb #80bc1ca8
+# %% ../../../nbs/04_learners/regularized/09_leo_loops.ipynb #a23cae93
 class PlainLEO(LEONetwork):
     """LEO with no graph and no base classes in its inner loop."""
 
@@ -118,5 +118,5 @@ class PlainLEO(LEONetwork):
         matrices = [parameter for parameter in self.parameters() if parameter.ndim == 2]
         squared_size = sum(matrix.square().sum() for matrix in matrices)
 
-        query_loss = F.cross_entropy(solution.scores.mT, query_labels)
+        query_loss = F.cross_entropy(solution.scores.flatten(0, 1), query_labels.flatten())
         return query_loss + code_terms + self.orthogonality * overlap + L2_PENALTY * squared_size

@@ -13,6 +13,7 @@ from fsgraph import FeatureSet, LabelGraph
 from fsgraph.cli import main
 from fsgraph.data.toy_images import toy_images, write_images
 from fsgraph.encoders.pretrained import Network
+from fsgraph.training.cost import Cost
 
 
 def pytest_collection_finish():
@@ -87,6 +88,13 @@ def write(tmp_path):
         return path
 
     return write
+
+
+@pytest.fixture
+def costless(monkeypatch):
+    """Plans leave out their estimates, which take seconds."""
+    for name in ("training_cost", "embedding_cost"):
+        monkeypatch.setattr(f"fsgraph.training.stages.{name}", lambda *_, **__: Cost(0, 0))
 
 
 @pytest.fixture

@@ -5,7 +5,7 @@
 # %% auto #0
 __all__ = ['run']
 
-# %% ../../nbs/09_commands/10_train.ipynb #adb58db9
+# %% ../../nbs/09_commands/10_train.ipynb #b5f683d1
 from argparse import Namespace
 from pathlib import Path
 
@@ -18,14 +18,7 @@ from ..data.images import ImageSet, visible
 from ..training.checkpoints import recipe_to_resume
 from ..training.recipes import Recipe, choose_recipe
 from ..training.run_folder import LAST_CHECKPOINT
-from fsgraph.training.stages import (
-    USUAL_DIM,
-    Need,
-    Stage,
-    plan_text,
-    plans_bfloat16,
-    training_stage,
-)
+from ..training.stages import Data, Stage, plan_text, plans_bfloat16, training_stage
 from ..training.train import load_trained, require_kind_of_data, train
 
 # %% ../../nbs/09_commands/10_train.ipynb #cd85be4e
@@ -39,26 +32,23 @@ def _read_data(args: Namespace, size: int) -> FeatureSet | ImageSet:
     benchmark = read_benchmark(args.data, args.layout)
     return benchmark.decode(size, args.out.parent / "cache")
 
-# %% ../../nbs/09_commands/10_train.ipynb #fe6ab316
-def _shape_of_data(args: Namespace) -> tuple[int, int]:
-    """The number of examples, and the length of their features."""
+# %% ../../nbs/09_commands/10_train.ipynb #88aeb9d6
+def _planned_data(args: Namespace) -> Data:
     if _has_features(args):
         if not args.data.exists():
-            return IMAGE_COUNTS["mini-imagenet"], USUAL_DIM
+            return Data(IMAGE_COUNTS["mini-imagenet"], path=args.data)
         examples, dim = FeatureSet.load(args.data).features.shape
-        return examples, dim
+        return Data(examples, dim, path=args.data)
 
     if not args.data.is_dir() or not visible(args.data):  # reading an empty one may download it
-        return IMAGE_COUNTS[layout_of(args.data, args.layout)], USUAL_DIM
-    return len(read_benchmark(args.data, args.layout)), USUAL_DIM
+        return Data(IMAGE_COUNTS[layout_of(args.data, args.layout)], path=args.data)
+    return Data(len(read_benchmark(args.data, args.layout)), path=args.data)
 
 
 def _stage(args: Namespace, recipe: Recipe) -> Stage:
     require_kind_of_data(recipe, frozen=_has_features(args))
-    examples, dim = _shape_of_data(args)
-    need = Need(str(args.data), args.data.exists())
     bf16 = plans_bfloat16(args.scale, args.device)
-    return training_stage(args.recipe, recipe, need, examples, dim=dim, bf16=bf16)
+    return training_stage(args.recipe, recipe, _planned_data(args), bf16=bf16)
 
 # %% ../../nbs/09_commands/10_train.ipynb #5c564d89
 # Each of these flags, if it is given, replaces the recipe's setting of the same name.

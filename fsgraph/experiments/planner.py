@@ -5,8 +5,9 @@
 # %% auto #0
 __all__ = ['Planner']
 
-# %% ../../nbs/08_experiments/27_planner.ipynb #2e4ac56a
+# %% ../../nbs/08_experiments/27_planner.ipynb #80e05165
 from dataclasses import dataclass, field
+from pathlib import Path
 
 from ..data.benchmarks import IMAGE_COUNTS
 from .bench import Bench
@@ -14,7 +15,7 @@ from .frozen_features import backbone_for
 from ..training.recipes import Recipe, get_recipe
 from fsgraph.training.stages import (
     USUAL_DIM,
-    Need,
+    Data,
     Stage,
     embedding_stage,
     measuring_stage,
@@ -22,45 +23,43 @@ from fsgraph.training.stages import (
     training_stage,
 )
 
-# %% ../../nbs/08_experiments/27_planner.ipynb #d0995b73
+# %% ../../nbs/08_experiments/27_planner.ipynb #78d68628
 _TOY_IMAGES = 800
 _TEXTS = 25_000  # more than any of the experiments' sets of texts has
-_WIDEST_FEATURES = {"imagenet-fs": 2048}
+_RESNET_50_DIM = 2048
 
 
-def _examples_in(bench: Bench, folder: str | None) -> int:
-    if bench.scale == "smoke":
-        return _TOY_IMAGES
-    return IMAGE_COUNTS.get(str(folder), _TEXTS)
-
-
-def _need_of(bench: Bench, folder: str | None) -> Need | None:
+def _data_of(bench: Bench, folder: str | None) -> Data:
     """What stands for a benchmark's folder in this run."""
+    examples = IMAGE_COUNTS.get(str(folder), _TEXTS)
     if folder == "mini-imagenet" and bench.mini_features is not None:
-        return Need(str(bench.mini_features), bench.mini_features.is_file())
+        return Data(examples, path=bench.mini_features)
     if folder is None or bench.scale == "smoke":
-        return None
-    if bench.data is None:
-        return Need(f"{folder}, inside --data", is_there=False)
-    return Need(str(bench.data / folder), (bench.data / folder).is_dir())
+        return Data(_TOY_IMAGES)
 
-# %% ../../nbs/08_experiments/27_planner.ipynb #b2146153
+    dim = _RESNET_50_DIM if folder == "imagenet-fs" else USUAL_DIM
+    if bench.data is None:
+        return Data(examples, dim, path=Path("[--data]", folder))
+    return Data(examples, dim, path=bench.data / folder)
+
+# %% ../../nbs/08_experiments/27_planner.ipynb #5f1ef504
 @dataclass
 class Planner:
-    """The stages so far, by name."""
+    """The stages so far, each under what it does."""
 
     bench: Bench
-    stages: dict[str, Stage] = field(default_factory=dict)
+    stages: dict[tuple[str, ...], Stage] = field(default_factory=dict)
 
-    def _add(self, stage: Stage) -> None:
-        self.stages.setdefault(f"{stage.name} {stage.need}", stage)
+    @property
+    def bf16(self) -> bool:
+        """Whether networks are taken to run in bfloat16."""
+        return plans_bfloat16(self.bench.scale, self.bench.device)
 
     def train(self, run: str, recipe: Recipe, benchmark: str) -> None:
         """A run on a benchmark's images, or on their features."""
-        need = _need_of(self.bench, benchmark)
-        examples = _examples_in(self.bench, benchmark)
-        bf16 = plans_bfloat16(self.bench.scale, self.bench.device)
-        self._add(training_stage(run, recipe, need, examples, dim=USUAL_DIM, bf16=bf16))
+        if ("train", run) not in self.stages:
+            data = _data_of(self.bench, benchmark)
+            self.stages["train", run] = training_stage(run, recipe, data, bf16=self.bf16)
 
     def meta_train(self, run: str, recipe: Recipe) -> None:
         """A learner on Mini-ImageNet's features."""
@@ -69,10 +68,9 @@ class Planner:
     def train_and_embed(self, run: str, recipe: Recipe, benchmark: str) -> None:
         """A run from pixels, and the benchmark's features under it."""
         self.train(run, recipe, benchmark)
-        need = _need_of(self.bench, benchmark)
-        examples = _examples_in(self.bench, benchmark)
-        bf16 = plans_bfloat16(self.bench.scale, self.bench.device)
-        self._add(embedding_stage(run, recipe, need, examples, bf16=bf16))
+        if ("embed", run) not in self.stages:
+            data = _data_of(self.bench, benchmark)
+            self.stages["embed", run] = embedding_stage(run, recipe, data, bf16=self.bf16)
 
     def backbone(self, benchmark: str, recipe_name: str) -> None:
         """A backbone and its features, after the one that it starts from."""
@@ -89,7 +87,5 @@ class Planner:
 
     def measure(self, what: str, folder: str | None, *, pretrained: bool = False) -> None:
         """Episodes or fits on the features of the data in `folder`."""
-        dim = _WIDEST_FEATURES.get(str(folder), USUAL_DIM)
-        need = _need_of(self.bench, folder)
-        examples = _examples_in(self.bench, folder)
-        self._add(measuring_stage(what, need, examples, dim=dim, pretrained=pretrained))
+        stage = measuring_stage(what, _data_of(self.bench, folder), pretrained=pretrained)
+        self.stages["measure", what, str(folder)] = stage

@@ -96,12 +96,12 @@ def frozen_recipe(entry: Entry, scale: str) -> Recipe:
         return on_cpu
     return _PAPER_ON_FEATURES.get(entry.name, on_cpu.but(**_LONG_RUN))
 
-# %% ../../nbs/06_training/01_recipes.ipynb #32b9e67d
+# %% ../../nbs/06_training/01_recipes.ipynb #35c6c9f6
 _GPU_ROTATION = Recipe(
     name="rotation",
     backbone="resnet12",
     size=84,
-    crops=(64,),
+    crops=(64, 64, 80),
     views=Views(sides=(1.0, 0.8), mirror=True, root=True),
     schedule=Schedule(
         steps=40_000, batch=256, optimizer="sgd", lr=0.2, weight_decay=5e-4, compiled=True

@@ -2,6 +2,7 @@ import json
 
 import pytest
 import torch
+from matplotlib.figure import Figure
 
 from fsgraph import FeatureSet
 from fsgraph.experiments.bench import Bench
@@ -13,6 +14,14 @@ from fsgraph.experiments.plans import plan_of
 def work(tmp_path_factory):
     """One work folder for all experiments, so that they share their training."""
     return tmp_path_factory.mktemp("runs")
+
+
+@pytest.fixture(autouse=True)
+def quick_validation(monkeypatch, costless):
+    """These tests make some hundred checkpoints, and look at none of their curves."""
+    monkeypatch.setattr("fsgraph.training.episodic._VALIDATION_CLASS_DRAWS", 0)
+    monkeypatch.setattr("fsgraph.training.episodic._MIN_VALIDATION_EPISODES", 5)
+    monkeypatch.setattr("fsgraph.training.run_folder.draw_curve", lambda _: Figure((0.1, 0.1)))
 
 
 def times_of_writing(folder):

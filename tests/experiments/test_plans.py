@@ -6,14 +6,18 @@ import pytest
 
 from fsgraph.experiments.bench import Bench
 from fsgraph.experiments.catalog import EXPERIMENTS
-from fsgraph.experiments.plans import plan_of
+from fsgraph.experiments.planner import Planner
+from fsgraph.experiments.plans import PLANS, plan_of
 from fsgraph.training.cost import GIB, training_cost
 from fsgraph.training.recipes import get_recipe
 
 
-@pytest.mark.parametrize("name", EXPERIMENTS)
-def test_every_stage_at_the_papers_scale_fits_on_one_card(name):
-    for stage in plan_of(name, Bench(scale="paper")):
+def test_every_stage_at_the_papers_scale_fits_on_one_card():
+    planner = Planner(Bench(scale="paper"))  # one for all, so that a shared run is traced once
+    for name in EXPERIMENTS:
+        PLANS[name](planner)
+    assert len(planner.stages) > 50
+    for stage in planner.stages.values():
         assert stage.peak_bytes < 70 * GIB, stage.name
 
 
@@ -40,7 +44,7 @@ def test_a_dry_run_says_which_data_are_there_and_writes_nothing(cli, tmp_path, m
 @pytest.mark.parametrize(
     "name", ["table1", "table2", "table4", "table5", "gnn", "prior", "defaults"]
 )
-def test_at_gpu_scale_mini_imagenet_has_one_backbone(name):
+def test_at_gpu_scale_mini_imagenet_has_one_backbone(name, costless):
     names = [stage.name for stage in plan_of(name, Bench(scale="gpu"))]
     backbones = [name for name in names if name.startswith("train mini-imagenet-")]
     assert backbones == ["train mini-imagenet-rotation"]

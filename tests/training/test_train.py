@@ -94,7 +94,7 @@ def test_a_run_does_not_resume_with_other_data_another_graph_or_seed(planted, tr
     doubled = replace(planted, features=2 * planted.features)
     with pytest.raises(InputError, match=r"other settings \(data\)"):
         train(recipe, doubled, tmp_path, resume=True)
-    with pytest.raises(InputError, match=r"other settings \(graph\)"):
+    with pytest.raises(InputError, match=r"other settings \(graph\)"), pytest.warns(UserWarning):
         train(recipe, planted, tmp_path, resume=True, graph=tree.select(planted.classes))
     with pytest.raises(InputError, match=r"other settings \(seed\)"):
         train(recipe, planted, tmp_path, resume=True, seed=1)

@@ -17,7 +17,7 @@ from ..learners.catalog import READY
 from ..training.run_folder import LAST_CHECKPOINT
 from ..training.train import load_trained
 
-# %% ../../nbs/08_experiments/25_backbone.ipynb #5fd5295b
+# %% ../../nbs/08_experiments/25_backbone.ipynb #6bb6fe46
 SHOTS = (1, 5)
 
 
@@ -29,18 +29,23 @@ def _figures(features: FeatureSet, learner: str, task: Row) -> Row:
     return {**arm_columns(result), "over_centroid": result.compare(centroid)}
 
 
-def learner_rows(bench: Bench, features: FeatureSet, task: Row) -> list[Row]:
+def _episodes(bench: Bench, learner: str) -> int:
+    on_a_cpu = 100 if learner == "sgm" else 600  # an episode of SGM takes a core a second
+    return bench.pick(smoke=5, cpu=on_a_cpu, gpu=2000, paper=2000)
+
+
+def learner_rows(bench: Bench, features: FeatureSet) -> list[Row]:
     """A row for each learner that needs no training, at each shot. Each is a stage."""
     rows = []
     for shot in SHOTS:
         for learner in READY:
-            at_shot = task | {"shot": shot}
-            compute = partial(_figures, features, learner, at_shot)
-            figures = bench.stage(f"backbone-{learner}-{shot}shot", [features, at_shot], compute)
-            rows.append({"method": learner, "shot": shot, **figures})
+            task = bench.task(episodes=_episodes(bench, learner), shot=shot)
+            compute = partial(_figures, features, learner, task)
+            figures = bench.stage(f"backbone-{learner}-{shot}shot", [features, task], compute)
+            rows.append({"method": learner, "shot": shot, **figures, "episodes": task["episodes"]})
     return rows
 
-# %% ../../nbs/08_experiments/25_backbone.ipynb #7385c03a
+# %% ../../nbs/08_experiments/25_backbone.ipynb #9c93a02c
 BACKBONE_RECIPE = "rotation"
 
 
@@ -55,11 +60,9 @@ def _training(bench: Bench) -> Row | None:
 def backbone(bench: Bench) -> Row:
     """Train the backbone, and run every learner that needs no training on its features."""
     features = mini_imagenet_features(bench, BACKBONE_RECIPE)
-    task = bench.task(episodes=bench.pick(smoke=5, cpu=600, gpu=2000))
     return bench.record(
         "backbone",
-        {"Mini-ImageNet": learner_rows(bench, features, task)},
+        {"Mini-ImageNet": learner_rows(bench, features)},
         backbone=features.meta["backbone"],
-        task=task,
         training=_training(bench),
     )

@@ -262,7 +262,7 @@ def get_recipe(name: str, scale: str = "cpu") -> Recipe:
         return _ON_PIXELS[scale][name]
     return frozen_recipe(CATALOG[name.removesuffix(_FROZEN_SUFFIX)], scale)
 
-# %% ../../nbs/06_training/01_recipes.ipynb #eb3bf8d2
+# %% ../../nbs/06_training/01_recipes.ipynb #674196ce
 # These learners need no base classes, so they can take their features from a new backbone.
 _CAN_TAKE_A_BACKBONE = ("siamese", "matching", "gnn")
 _ADDED_BACKBONE = "conv4"
@@ -282,7 +282,8 @@ def choose_recipe(
         lr = changes.get("lr") or _ADDED_BACKBONE_LR
         recipe = recipe.but(backbone=_ADDED_BACKBONE, lr=lr)
     if changes.get("size"):
-        recipe = recipe.but(crops=(recipe.size,))
+        views = recipe.views and replace(recipe.views, scale=1.0)
+        recipe = recipe.but(crops=(recipe.size,), views=views)  # one size, in training and testing
     if buy and recipe.name == "gnn":  # no other learner buys labels
         recipe = recipe.but(buy=buy)
     return recipe

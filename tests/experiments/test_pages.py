@@ -9,6 +9,7 @@ import pytest
 from fsgraph.experiments.catalog import EXPERIMENTS
 
 ROOT = Path(__file__).parents[2]
+DATA_FLAGS = {"synthetic": "", "backbone": " --mini-features demo/mini-imagenet.npz"}
 
 
 def read_json(path):
@@ -68,7 +69,7 @@ def test_a_table_links_to_its_command_beside_its_hardware(experiment, table):
     caption = shown_table(experiment, table).splitlines()[-1]
     command, page, hardware = re.search(r"\[`(.+)`\]\((.+)\) \((.+)\)", caption).groups()
 
-    data = "" if experiment == "synthetic" else " --data data"
+    data = DATA_FLAGS.get(experiment, " --data data")
     assert command == f"fsgraph reproduce {experiment}{data} --scale cpu"
     assert f"def {experiment}(" in (ROOT / "nbs" / page).read_text(encoding="utf-8")
     assert read_json(f"results/{experiment}.json")["hardware"]["cpu"] in hardware

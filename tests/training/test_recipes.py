@@ -8,6 +8,7 @@ import torch
 
 from fsgraph.basics.errors import InputError
 from fsgraph.basics.runtime import seeded
+from fsgraph.encoders.backbones import make_backbone
 from fsgraph.learners import catalog
 from fsgraph.training.loop import MicroBatch
 from fsgraph.training.optimizers import Schedule, make_optimizers
@@ -124,6 +125,37 @@ def test_the_recipe_for_images(name, scale, changes, backbone, lr):
 def test_a_size_is_also_the_size_of_every_crop():
     assert choose_recipe("baseline++", "cpu", frozen=False, size=32).crops == (32,)
     assert choose_recipe("baseline++", "cpu", frozen=False).crops == (48, 48, 64, 64, 80)
+
+
+def test_a_size_is_also_the_size_at_test_time():
+    views = choose_recipe("sgm", "paper", frozen=False, size=16).views
+    (view,) = views.of(torch.zeros(1, 3, 16, 16))
+    assert view.shape[-1] == 16
+
+
+@pytest.mark.parametrize(("name", "size", "seen"), [("s2m2", 92, 80), ("sgm", 256, 224)])
+def test_the_published_recipes_test_on_their_centre_crop(name, size, seen):
+    recipe = get_recipe(name, "paper")
+    images = torch.arange(float(recipe.size)).expand(1, 3, recipe.size, -1)
+    (view,) = recipe.views.of(images)
+    margin = (size - seen) // 2
+    assert torch.allclose(view, images[..., margin:-margin, margin:-margin], atol=1e-3)
+
+
+def test_the_published_rates():
+    sgm = get_recipe("sgm", "paper").schedule
+    epoch = sgm.steps // 90
+    assert [sgm.factor(step) for step in (0, epoch - 1, epoch)] == [0.1, 0.1, 1]
+    omniglot = get_recipe("gnn-omniglot", "paper").schedule
+    assert [omniglot.factor(step) for step in (9999, 10_000, 30_000)] == [1, 0.5, 0.125]
+
+
+@pytest.mark.parametrize("name", ["s2m2", "gnn"])
+def test_the_published_backbones_have_dropout(name):
+    backbone = make_backbone(get_recipe(name, "paper").backbone).train()
+    images = torch.rand(2, 3, 16, 16)
+    with torch.no_grad():
+        assert not torch.equal(backbone(images), backbone(images))
 
 
 def test_only_the_gnn_buys_labels():

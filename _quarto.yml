@@ -37,6 +37,7 @@ website:
       - {section: Graph regularization, contents: "04_learners/regularized/*.ipynb"}
       - {section: The few-shot GNN, contents: "04_learners/gnn/*.ipynb"}
       - {section: The prior, contents: "04_learners/prior/*.ipynb"}
+      - {section: Transductive learners, contents: "04_learners/transductive/*.ipynb"}
       - {section: Baselines, contents: "04_learners/baselines/*.ipynb"}
       - {section: Measuring a gain, contents: "05_analysis/*.ipynb"}
       - {section: Training, contents: "06_training/*.ipynb"}

@@ -6,7 +6,7 @@ from functools import partial
 from typing import Self
 
 import torch
-from easyfsl.methods import FewShotClassifier, Finetune, PrototypicalNetworks
+from easyfsl.methods import TIM, FewShotClassifier, Finetune, PrototypicalNetworks
 from measure import Comparison, Timing, best_time, peak_megabytes
 
 from fsgraph import FeatureSet, LabelGraph
@@ -107,6 +107,23 @@ def episodes() -> Iterator[Comparison]:
     theirs = best_time(partial(easyfsl_accuracy, method, demo.preprocessed, plan))
     ours = best_time(partial(our_accuracy, make_learner("prior"), demo.data, demo.graph, plan))
     yield against_easyfsl("10,000 episodes of the prior", method, ours, theirs, faster=1)
+
+
+def transductive() -> Iterator[Comparison]:
+    """TIM with our default settings on both sides, so the accuracies should agree."""
+    demo = Demo.on("cpu")
+    tim = make_learner("tim")
+    method = TIM(
+        fine_tuning_steps=tim.steps,
+        fine_tuning_lr=tim.lr,
+        cross_entropy_weight=tim.fit_weight,
+        conditional_entropy_weight=tim.doubt_weight,
+        temperature=tim.scale,
+    )
+    plan = demo.plan(shot=1, episodes=200)
+    theirs = best_time(partial(easyfsl_accuracy, method, demo.preprocessed, plan), repeats=2)
+    ours = best_time(partial(our_accuracy, tim, demo.data, None, plan))
+    yield against_easyfsl("200 episodes of TIM, 1-shot", method, ours, theirs)
 
 
 def memory() -> Iterator[Comparison]:

@@ -24,7 +24,7 @@ from training import Case, our_seconds, plain_seconds, write_photos
 
 from fsgraph import GraphClassifier, LabelGraph
 from fsgraph.data.sources import read_source
-from fsgraph.encoders.embedding import embed
+from fsgraph.encoders.embedding import embed_source
 from fsgraph.encoders.encoder import make_encoder
 from fsgraph.learners.catalog import make_learner
 from fsgraph.training.recipes import get_recipe
@@ -113,7 +113,9 @@ def _photographs(work: Path, checkpoint: Path) -> Iterator[Comparison]:
     compare = partial(Comparison, count=(len(source.items), "images"))
     plain_features = partial(_plain_features, checkpoint, root)
 
-    ours = best_time(lambda: embed(source, make_encoder(str(checkpoint), "image")), repeats=2)
+    ours = best_time(
+        lambda: embed_source(source, make_encoder(str(checkpoint), "image")), repeats=2
+    )
     theirs = best_time(plain_features, repeats=2)
     yield compare(
         "embedding photographs", against="a DataLoader", ours=ours.seconds, theirs=theirs.seconds

@@ -7,7 +7,7 @@ from pathlib import Path
 
 from answers import answers
 from classifier import classifier
-from episodes import episodes, memory
+from episodes import episodes, memory, transductive
 from estimate import estimate
 from gpu import gpu
 from measure import Comparison
@@ -22,6 +22,7 @@ from fsgraph.experiments.record import hardware, to_json, versions
 
 BENCHMARKS = {
     "episodes": episodes,
+    "transductive": transductive,
     "walks": walks,
     "classifier": classifier,
     "loss": loss,

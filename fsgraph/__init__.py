@@ -13,9 +13,13 @@ if TYPE_CHECKING:
     from .classifier.estimator import GraphClassifier
     from .data.episodes import Episodes, Sampler
     from .data.features import FeatureSet, part
+    from .encoders.embedding import embed
     from .graphs.label_graph import LabelGraph
     from .graphs.loss import GraphLoss
+    from .learners.catalog import make_learner
     from .learners.contract import Learner, check_learner, class_means, node_rows
+    from .training.recipes import get_recipe
+    from .training.train import load_trained, train
 
 __all__ = [
     "Episodes",
@@ -28,9 +32,14 @@ __all__ = [
     "Sampler",
     "check_learner",
     "class_means",
+    "embed",
     "evaluate",
+    "get_recipe",
+    "load_trained",
+    "make_learner",
     "node_rows",
     "part",
+    "train",
 ]
 
 _MODULES = {
@@ -44,9 +53,14 @@ _MODULES = {
     "Sampler": "data.episodes",
     "check_learner": "learners.contract",
     "class_means": "learners.contract",
+    "embed": "encoders.embedding",
     "evaluate": "analysis.evaluate",
+    "get_recipe": "training.recipes",
+    "load_trained": "training.train",
+    "make_learner": "learners.catalog",
     "node_rows": "learners.contract",
     "part": "data.features",
+    "train": "training.train",
 }
 
 

@@ -100,7 +100,12 @@ def _arms_to_run(learners: Mapping[str, Learner], graph: LabelGraph | None) -> l
     return arms
 
 
-def _validation_for(learners: Mapping[str, Learner], features: FeatureSet) -> FeatureSet | None:
+def _validation_for(
+    learners: Mapping[str, Learner], features: FeatureSet, split: str
+) -> FeatureSet | None:
+    """What the learners may be calibrated on. That is never the classes that are scored."""
+    if split == "val":
+        return None
     if all(extras_of(learner).calibrate is None for learner in learners.values()):
         return None
     return part(features, "val")
@@ -132,7 +137,7 @@ def run_arms(
     features = replace(features, features=features.features.to(choose_device(device)))
     inputs = features.features
     base = part(features, "base")
-    val = _validation_for(learners, features)
+    val = _validation_for(learners, features, settings.split)
     arms = _arms_to_run(learners, graph)
 
     hide = None if progress else True  # with None, tqdm draws only on a terminal

@@ -6,20 +6,37 @@
 __all__ = ['evaluate']
 
 # %% ../../nbs/05_analysis/01_evaluate.ipynb #3af2796f
-from collections.abc import Mapping
-from dataclasses import dataclass
+import inspect
+import warnings
+from collections.abc import Callable, Mapping
+from dataclasses import dataclass, replace
+from functools import cache, partial
 from pathlib import Path
+from typing import Any
 
+import numpy as np
 from numpy.typing import ArrayLike
 
 from .arms import run_arms
 from .result import Result, Settings
+from fsgraph.analysis.search import (
+    SEARCHED_ARMS,
+    Choice,
+    Grid,
+    Judge,
+    judge_on,
+    learners_of,
+    with_validation,
+)
+from .search import search as run_search
 from ..basics.errors import InputError, require_choice, require_count
+from ..basics.runtime import choose_device
 from ..data.episodes import Plan, Sampler
 from ..data.features import FeatureSet, in_part, part, with_split
 from ..graphs.label_graph import LabelGraph, as_graph
 from ..learners.catalog import make_learner
 from ..learners.contract import Learner, extras_of
+from ..learners.settings import with_settings
 
 # %% ../../nbs/05_analysis/01_evaluate.ipynb #1548bbe6
 @dataclass(frozen=True)
@@ -35,6 +52,16 @@ class _Task:
     split: str
     unlabelled: int
     uneven: bool
+    imbalance: float | None
+
+    @property
+    def fewest_classes(self) -> int:
+        return 2 if self.way == "all" else int(self.way)
+
+    @property
+    def examples_per_class(self) -> int:
+        queries = self.queries * self.fewest_classes if self.imbalance else self.queries
+        return self.shot + queries + self.unlabelled
 
 
 def _check_arguments(features: object, task: _Task) -> None:
@@ -49,14 +76,18 @@ def _check_arguments(features: object, task: _Task) -> None:
     require_choice("split", task.split, ("novel", "val"))
     if task.way != "all":
         require_count(2, way=task.way)
+    if task.uneven and not task.unlabelled:
+        warnings.warn(
+            "uneven does nothing without unlabelled examples. For uneven queries, use imbalance.",
+            stacklevel=3,
+        )
 
 # %% ../../nbs/05_analysis/01_evaluate.ipynb #1949ff28
 def _ensure_split(features: FeatureSet, task: _Task) -> FeatureSet:
     if features.split is not None:
         return features
-    fewest_classes = 2 if task.way == "all" else int(task.way)
-    examples_per_class = task.shot + task.queries + task.unlabelled
-    return with_split(features, way=fewest_classes, needed=examples_per_class, seed=task.seed)
+    needed = task.examples_per_class
+    return with_split(features, way=task.fewest_classes, needed=needed, seed=task.seed)
 
 
 def _draw_plan(data: FeatureSet, task: _Task) -> Plan:
@@ -81,6 +112,7 @@ def _draw_plan(data: FeatureSet, task: _Task) -> Plan:
         seed=task.seed,
         unlabelled=task.unlabelled,
         uneven=task.uneven,
+        imbalance=task.imbalance,
     )
 
 # %% ../../nbs/05_analysis/01_evaluate.ipynb #24dd1a8c
@@ -88,12 +120,26 @@ _Learners = Learner | Mapping[str, Learner]
 _THREE_ARMS = ("baseline", "graph", "shuffled")
 
 
-def _build(learner: str | _Learners, preset: str | None) -> _Learners:
+_Maker = Callable[..., Any]  # from settings to a learner, or to a dictionary of three
+
+
+def _require_keywords(make: _Maker, search: Grid) -> None:
+    try:
+        inspect.signature(make).bind(**search)
+    except TypeError as error:
+        raise InputError(f"The learner does not take these settings: {error}.") from error
+
+
+def _maker(learner: str | _Learners | _Maker, preset: str | None, search: Grid | None) -> _Maker:
     if isinstance(learner, str):
-        return make_learner(learner, preset)
+        return partial(make_learner, learner, preset)
     if preset:
         raise InputError("A preset applies to a learner that is given by name.")
-    return learner
+    is_learner = isinstance(learner, Learner) and not isinstance(learner, type)
+    if search is not None and callable(learner) and not is_learner:
+        _require_keywords(learner, search)
+        return learner
+    return lambda **settings: with_settings(learner, settings)
 
 
 def _by_arm(learner: _Learners) -> dict[str, Learner]:
@@ -104,11 +150,16 @@ def _by_arm(learner: _Learners) -> dict[str, Learner]:
     return dict(learner)
 
 
-def _text_arms(learner: _Learners, label_text: Mapping[str, ArrayLike]) -> dict[str, Learner]:
-    with_text = extras_of(learner).with_text
-    if with_text is None:
-        raise InputError("Only the prior learner can use label text.")
-    return dict.fromkeys(("text", "graph_text"), with_text(label_text))
+def _text_arms(
+    learners: Mapping[str, Learner], label_text: Mapping[str, ArrayLike]
+) -> dict[str, Learner]:
+    arms = {}
+    for arm, without_text in {"text": "baseline", "graph_text": "graph"}.items():
+        with_text = extras_of(learners[without_text]).with_text
+        if with_text is None:
+            raise InputError("Only the prior learner can use label text.")
+        arms[arm] = with_text(label_text)
+    return arms
 
 # %% ../../nbs/05_analysis/01_evaluate.ipynb #5c5e7b20
 def _graph_for(
@@ -117,6 +168,63 @@ def _graph_for(
     if graph is None or not extras_of(learner).uses_graph:
         return None
     return as_graph(graph).select(data.classes)
+
+# %% ../../nbs/05_analysis/01_evaluate.ipynb #0aba551c
+_SEARCH_EPISODES = 200
+
+
+def _as_grid(search: Grid) -> dict[str, list[Any]]:
+    grid = {}
+    for name, values in search.items():
+        is_several = isinstance(values, (list, tuple, range, np.ndarray))
+        grid[name] = list(values) if is_several else [values]
+        if not grid[name]:
+            raise InputError(f"search has no value for {name}.")
+    return {name: [_as_python(value) for value in values] for name, values in grid.items()}
+
+
+def _as_python(value: object) -> object:
+    return value.item() if isinstance(value, np.generic) else value
+
+
+def _validation_judge(
+    data: FeatureSet, graph: LabelGraph | None, task: _Task, device: str | None
+) -> Judge:
+    if task.split == "val":
+        raise InputError(
+            "Several values are chosen among on the validation classes, so those cannot be the "
+            "test too. Give one value for each setting, or test on the novel classes."
+        )
+    needed = task.examples_per_class
+    data = with_validation(data, way=task.fewest_classes, needed=needed, seed=task.seed)
+    data = replace(data, features=data.features.to(choose_device(device)))
+    too_few = len(part(data, "val").classes) < task.fewest_classes
+    way = "all" if too_few else task.way
+    episodes = min(task.episodes, _SEARCH_EPISODES)
+    plan = _draw_plan(data, replace(task, split="val", way=way, episodes=episodes))
+    return judge_on(plan, data, graph, task.top_k)
+
+# %% ../../nbs/05_analysis/01_evaluate.ipynb #4d112a8f
+def _choices(
+    make: _Maker,
+    grid: Grid,
+    data: FeatureSet,
+    graph: LabelGraph | None,
+    task: _Task,
+    device: str | None,
+) -> dict[str, Choice]:
+    judge = cache(lambda: _validation_judge(data, graph, task, device))
+    arms = ["baseline"] if graph is None else SEARCHED_ARMS
+    return run_search(make, grid, lambda learner, arm: judge()(learner, arm), arms=arms)
+
+
+def _first_candidate(make: _Maker, grid: Grid) -> Any:
+    """One learner of the grid. A value that none can take is refused now, and not minutes later."""
+    first = {name: values[0] for name, values in grid.items()}
+    for name, values in grid.items():
+        for value in values[1:]:
+            make(**{**first, name: value})
+    return make(**first)
 
 # %% ../../nbs/05_analysis/01_evaluate.ipynb #a8b25b55
 def _describe(
@@ -137,6 +245,7 @@ def _describe(
         top_k=int(task.top_k),
         unlabelled=int(task.unlabelled),
         uneven=task.uneven,
+        imbalance=task.imbalance and float(task.imbalance),
         split=task.split,
         drawn_split=drawn_split,
     )
@@ -145,7 +254,7 @@ def _describe(
 def evaluate(
     features: FeatureSet,
     *,
-    learner: str | Learner | Mapping[str, Learner] = "prior",
+    learner: str | Learner | Mapping[str, Learner] | Callable[..., Learner] = "prior",
     graph: LabelGraph | str | Path | None = None,
     way: int | str = 5,
     shot: int = 1,
@@ -155,8 +264,10 @@ def evaluate(
     top_k: int = 1,
     split: str = "novel",
     preset: str | None = None,
+    search: Mapping[str, Any] | None = None,
     unlabelled: int = 0,
     uneven: bool = False,
+    imbalance: float | None = None,
     label_text: Mapping[str, ArrayLike] | None = None,
     device: str | None = None,
     progress: bool = True,
@@ -172,6 +283,8 @@ def evaluate(
     top_k: an answer is right if the true class is among this many.
     split: the classes to test on, "novel" or "val". Choose settings on "val".
     preset: "paper" gives a fine-tuning learner, named by a string, the published settings.
+    search: values for the learner's settings. Each arm chooses among them on the "val" classes.
+    imbalance: draw the classes' shares of the queries from a Dirichlet with this parameter.
     unlabelled, uneven: more support examples per class, without labels; on average if `uneven`.
     label_text: a vector for each label. It adds two arms to the "prior" learner.
     device, progress: where to run (by default a GPU, if there is one), and whether to show a bar.
@@ -179,19 +292,24 @@ def evaluate(
     Returns a `Result`: print it, or read `result.gain.mean` and `result.gain.ci95`, in points.
     Raises a ValueError that names the cause, if the arguments do not suit the data.
     """
-    task = _Task(way, shot, queries, episodes, seed, top_k, split, unlabelled, uneven)
+    task = _Task(way, shot, queries, episodes, seed, top_k, split, unlabelled, uneven, imbalance)
     _check_arguments(features, task)
     data = _ensure_split(features, task)
     plan = _draw_plan(data, task)
 
-    built = _build(learner, preset)
-    learners = _by_arm(built)
+    make = _maker(learner, preset, search)
+    grid = _as_grid(search or {})
+    learners = _by_arm(_first_candidate(make, grid))
     selected = _graph_for(learners["graph"], graph, data)
+    choices = None
+    if grid:
+        choices = _choices(make, grid, data, selected, task, device)
+        learners = learners_of(make, choices)
     if label_text is not None:
-        learners |= _text_arms(built, label_text)
+        learners |= _text_arms(learners, label_text)
 
     name = learner if isinstance(learner, str) else type(learners["graph"]).__name__
     drawn = data if features.split is None else None
-    settings = _describe(task, plan, name, preset, drawn)
+    settings = replace(_describe(task, plan, name, preset, drawn), search=choices)
     results = run_arms(learners, selected, data, plan, settings, device=device, progress=progress)
     return results["episode"]

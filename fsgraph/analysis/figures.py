@@ -9,9 +9,9 @@ __all__ = ['query_rows', 'gain_by_hardness', 'mistakes_by_severity', 'rejection_
 import numpy as np
 import pandas as pd
 from matplotlib.figure import Figure
-from torch import Tensor
 
 from .metrics import severity
+from .mistakes import prediction_frame
 from .result import ARMS, Record
 from ..basics.intervals import estimate
 from ..graphs.label_graph import LabelGraph
@@ -19,20 +19,9 @@ from ..graphs.label_graph import LabelGraph
 # %% ../../nbs/05_analysis/06_figures.ipynb #6ed87f1e
 def query_rows(record: Record) -> pd.DataFrame:
     """One row per query of an evaluation."""
-    plan = record.plan
-    names = np.array(plan.names, dtype=object)
-
-    def labels_in(columns: Tensor) -> np.ndarray:
-        return names[plan.classes.gather(1, columns.long()).flatten()]
-
-    rows = pd.DataFrame({"label": labels_in(plan.query_labels)})
-    for arm, answers in record.answers.items():
-        rows[arm] = labels_in(answers.predicted)
-
-    queries_per_episode = plan.query_labels.shape[1]
-    rows["unit"] = np.arange(len(plan)).repeat(queries_per_episode)
-    rows["hardness"] = record.hardness.numpy().repeat(queries_per_episode)
-    return rows
+    rows = prediction_frame(record.plan, record.answers).drop(columns="row")
+    rows["hardness"] = record.hardness.numpy()[rows.episode]
+    return rows.rename(columns={"episode": "unit"})
 
 # %% ../../nbs/05_analysis/06_figures.ipynb #a7c1f448
 _BANDS = 5

@@ -23,7 +23,7 @@ from .version_1 import MeansModel
 from ..data.columns import Columns
 from ..data.features import NO_LABEL, FeatureSet
 from ..data.sources import Source
-from ..encoders.embedding import BLOCK, embed, encoder_of
+from ..encoders.embedding import BLOCK, embed_source, encoder_of
 
 # %% ../../nbs/07_classifier/23_predictor.ipynb #bce065f0
 def required_encoder(model: Model | MeansModel) -> ModelEncoder:
@@ -49,7 +49,7 @@ def features_for(model: Model | MeansModel, source: Source | FeatureSet) -> Feat
     if isinstance(source, Source):
         encoder = required_encoder(model)
         require_modality(encoder.identity.modality, source.modality)
-        return embed(source, encoder.loaded)
+        return embed_source(source, encoder.loaded)
 
     made_by = encoder_of(source)
     if model.encoder and made_by and not made_by.same_as(model.encoder.identity):

@@ -25,6 +25,7 @@ def run(args: Namespace) -> None:
         work=args.work,
         out=args.out,
         mini_features=args.mini_features,
+        trained=args.trained,
         seed=args.seed,
         device=args.device,
     )
@@ -39,6 +40,8 @@ def run(args: Namespace) -> None:
         print(f"Stopped in time, {stop}. The same command goes on from there.")
         return
 
+    if args.scale == "smoke":
+        note("This is a smoke run, on toy data and a few episodes. Its figures mean nothing.")
     for name, rows in record["tables"].items():
         table = as_frame(rows).to_string(index=False)
         print(f"{name}\n{table}\n")

@@ -8,18 +8,21 @@ __all__ = ['run']
 # %% ../../nbs/09_commands/10_train.ipynb #b5f683d1
 from argparse import Namespace
 from pathlib import Path
+from typing import Any
 
 from ..basics.clock import OutOfTime, time_limit
+from ..basics.errors import InputError
 from ..basics.processes import is_first_process
-from .options import read_graph, select_classes
+from .options import read_graph, read_settings, select_classes
 from ..data.benchmarks import IMAGE_COUNTS, layout_of, read_benchmark
 from ..data.features import FeatureSet, labelled
 from ..data.images import ImageSet, visible
-from ..training.checkpoints import recipe_to_resume
+from ..encoders.own import names_a_network, network_from
+from ..training.checkpoints import load_checkpoint, recipe_to_resume
 from ..training.recipes import Recipe, choose_recipe
 from ..training.run_folder import LAST_CHECKPOINT
 from ..training.stages import Data, Stage, plan_text, plans_bfloat16, training_stage
-from ..training.train import load_trained, require_kind_of_data, train
+from ..training.train import require_kind_of_data, train
 
 # %% ../../nbs/09_commands/10_train.ipynb #cd85be4e
 def _has_features(args: Namespace) -> bool:
@@ -47,6 +50,8 @@ def _planned_data(args: Namespace) -> Data:
 
 def _stage(args: Namespace, recipe: Recipe) -> Stage:
     require_kind_of_data(recipe, frozen=_has_features(args))
+    if names_a_network(args.backbone):
+        raise InputError("A dry run can work out the cost of our own backbones only.")
     bf16 = plans_bfloat16(args.scale, args.device)
     return training_stage(args.recipe, recipe, _planned_data(args), bf16=bf16)
 
@@ -55,16 +60,42 @@ def _stage(args: Namespace, recipe: Recipe) -> Stage:
 _SCHEDULE_FLAGS = ("steps", "batch", "lr", "parts")
 _EPISODE_FLAGS = ("way", "shot", "queries", "unlabelled")
 _RECIPE_FLAGS = ("backbone", "size", "buy", *_SCHEDULE_FLAGS, *_EPISODE_FLAGS)
+_TAKE_SEVERAL_VALUES = ("crops", "hidden")
+_NOT_SETTINGS = ("name", "frozen", "schedule", "episode", "options", "views")
+_TAKE_A_WORD = ("optimizer", "decay", "style", "backbone", "graphs", "buy")
+
+
+def _require_setting(name: str, value: object) -> None:
+    if name in _NOT_SETTINGS:
+        raise InputError(f"{name} cannot be changed with --set.")
+    if name not in _TAKE_A_WORD and isinstance(value, str):
+        raise InputError(f"{name} must be a number, or true or false, not {value!r}.")
+
+
+def _changes(args: Namespace) -> dict[str, Any]:
+    flags = vars(args)
+    changes = {name: flags[name] for name in _RECIPE_FLAGS if flags[name] is not None}
+    for name, values in read_settings(args).items():
+        if name in _TAKE_SEVERAL_VALUES:
+            changes[name] = tuple(values)
+        elif len(values) == 1:
+            changes[name] = values[0]
+            _require_setting(name, values[0])
+        else:
+            raise InputError(f"A run takes one value of {name}. Train once for each.")
+    return changes
 
 
 def _train(args: Namespace, recipe: Recipe) -> Path:
     if args.resume:  # before the images are decoded, since it may be at another size
         recipe = recipe_to_resume(recipe, args.out / LAST_CHECKPOINT)
+    module = network_from(args.backbone, args.seed) if names_a_network(args.backbone) else None
     data = _read_data(args, recipe.size)
     return train(
         recipe,
         data,
         args.out,
+        backbone=module,
         graph=select_classes(args, read_graph(args, args.graph), data.labels),
         start=args.start,
         seed=args.seed,
@@ -75,9 +106,7 @@ def _train(args: Namespace, recipe: Recipe) -> Path:
 
 def run(args: Namespace) -> None:
     """`fsgraph train`"""
-    flags = vars(args)
-    changes = {name: flags[name] for name in _RECIPE_FLAGS if flags[name] is not None}
-    recipe = choose_recipe(args.recipe, args.scale, frozen=_has_features(args), **changes)
+    recipe = choose_recipe(args.recipe, args.scale, frozen=_has_features(args), **_changes(args))
     if args.dry_run:
         print(plan_text([_stage(args, recipe)]))
         return
@@ -91,6 +120,7 @@ def run(args: Namespace) -> None:
         return
 
     if is_first_process():
-        entry = load_trained(best).log[-1]
+        _, meta = load_checkpoint(best)
+        entry = meta["log"][-1]
         accuracy = f"{entry['validation']:.1f}% on validation classes"
         print(f"Wrote {best}: step {entry['step']}, {accuracy}.")

@@ -131,10 +131,17 @@ def _shuffled(samples: np.ndarray, keep: np.ndarray, rng: np.random.Generator) -
     )
 
 # %% ../../nbs/02_data/02_episodes.ipynb #06384b90
-def _uneven_counts(total: int, way: int, episodes: int, rng: np.random.Generator) -> np.ndarray:
-    """Counts `[E, way]` that add up to `total` in each episode."""
-    shares = rng.dirichlet(np.ones(way), episodes)
-    return rng.multinomial(total, shares)
+def _uneven_counts(
+    total: int, way: int, episodes: int, rng: np.random.Generator, alpha: float = 1.0
+) -> np.ndarray:
+    """Counts `[E, way, 1]` that add up to `total` in each episode."""
+    shares = rng.dirichlet(np.full(way, alpha), episodes)
+    return rng.multinomial(total, shares)[..., None]
+
+
+def _require_imbalance(imbalance: float | None) -> None:
+    if imbalance is not None and not 0 < imbalance < np.inf:
+        raise InputError(f"imbalance must be a number above zero, such as 2, not {imbalance!r}.")
 
 
 def _require_enough(names: tuple[str, ...], counts: np.ndarray, way: int, needed: int) -> None:
@@ -173,13 +180,20 @@ class Sampler:
         seed: int,
         unlabelled: int = 0,
         uneven: bool = False,
+        imbalance: float | None = None,
     ) -> Plan:
-        """`queries`, `shot` and `unlabelled` are per class; if `uneven`, the last on average."""
+        """`queries`, `shot` and `unlabelled` are per class.
+
+        The first is so only on average with an `imbalance`, and the last if `uneven`.
+        """
         require_count(2, way=way)
         require_count(1, shot=shot, queries=queries, episodes=episodes)
         require_count(0, seed=seed, unlabelled=unlabelled)
+        _require_imbalance(imbalance)
+        most_queries = queries * way if imbalance else queries
         most_unlabelled = unlabelled * way if uneven else unlabelled
-        per_class = queries + shot + most_unlabelled
+        labelled_end = most_queries + shot
+        per_class = labelled_end + most_unlabelled
         _require_enough(self.names, self.counts, way, per_class)
         class_rng, example_rng, order_rng = np.random.default_rng(seed).spawn(3)
 
@@ -188,11 +202,14 @@ class Sampler:
         samples = self.rows[self.starts[classes][..., None] + picks]  # [E, way, per_class]
 
         ranks = np.arange(per_class)
-        query = _shuffled(samples, ranks < queries, order_rng)
-        in_support = ranks >= queries
+        is_query = ranks < queries
+        if imbalance:
+            is_query = ranks < _uneven_counts(most_queries, way, episodes, order_rng, imbalance)
+        query = _shuffled(samples, is_query, order_rng)
+        in_support = ranks >= most_queries
         if uneven:
             counts = _uneven_counts(unlabelled * way, way, episodes, order_rng)
-            in_support = in_support & (ranks < queries + shot + counts[..., None])
+            in_support = in_support & (ranks < labelled_end + counts)
         support = _shuffled(samples, in_support, order_rng)
 
         return Plan(
@@ -200,7 +217,7 @@ class Sampler:
             classes=torch.from_numpy(classes),
             support_rows=support.rows,
             support_truth=support.labels,
-            labelled=support.ranks < queries + shot,
+            labelled=support.ranks < labelled_end,
             query_rows=query.rows,
             query_labels=query.labels,
         )

@@ -28,11 +28,13 @@ _IMAGENET_STD = (0.229, 0.224, 0.225)
 class Backbone(nn.Module):
     """Images `[n, 3, H, W]` to features `[n, dim]`.
 
-    `views` changes only what `embed_pixels` gives, and never training.
+    `views` changes only what `embed_pixels` gives, and never training. The last stage gives maps,
+    which are averaged, or vectors.
     """
 
     mean: Tensor
     std: Tensor
+    layout = torch.channels_last
 
     def __init__(
         self, stages: Sequence[nn.Module], dim: int, *, views: Views | None = None
@@ -49,11 +51,13 @@ class Backbone(nn.Module):
     ) -> Tensor:
         """`mix`, if given, is applied to the input of stage `depth`."""
         x = (images - self.mean) / self.std
-        x = x.contiguous(memory_format=torch.channels_last)
+        x = x.contiguous(memory_format=self.layout)
         for index, stage in enumerate(self.stages):
             if mix is not None and index == depth:
                 x = mix(x)
             x = stage(x)
+        if x.ndim == 2:
+            return x.float()
         return x.float().mean((2, 3))
 
 # %% ../../nbs/03_encoders/01_backbones.ipynb #f3465604

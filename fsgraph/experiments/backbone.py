@@ -19,6 +19,7 @@ from ..training.train import load_trained
 
 # %% ../../nbs/08_experiments/25_backbone.ipynb #6bb6fe46
 SHOTS = (1, 5)
+_FEWER_EPISODES = {"sgm": 50, "cosine-joint": 200, "linear-joint": 200}  # on a CPU
 
 
 def _figures(features: FeatureSet, learner: str, task: Row) -> Row:
@@ -30,7 +31,7 @@ def _figures(features: FeatureSet, learner: str, task: Row) -> Row:
 
 
 def _episodes(bench: Bench, learner: str) -> int:
-    on_a_cpu = 100 if learner == "sgm" else 600  # an episode of SGM takes a core a second
+    on_a_cpu = _FEWER_EPISODES.get(learner, 600)
     return bench.pick(smoke=5, cpu=on_a_cpu, gpu=2000, paper=2000)
 
 
@@ -62,7 +63,7 @@ def backbone(bench: Bench) -> Row:
     features = mini_imagenet_features(bench, BACKBONE_RECIPE)
     return bench.record(
         "backbone",
-        {"Mini-ImageNet": learner_rows(bench, features)},
+        {bench.title("Mini-ImageNet"): learner_rows(bench, features)},
         backbone=features.meta["backbone"],
         training=_training(bench),
     )

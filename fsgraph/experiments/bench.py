@@ -15,6 +15,7 @@ import pandas as pd
 
 from ..basics.errors import InputError
 from ..basics.runtime import choose_device
+from ..basics.storage import atomic
 from ..data.benchmarks import read_benchmark
 from ..data.features import FeatureSet
 from ..data.images import ImageSet
@@ -22,11 +23,11 @@ from ..data.toy_images import toy_images
 from .workspace import Workspace, begun_in_time
 from ..training.checkpoints import recipe_to_resume
 from ..training.recipes import Recipe, get_recipe
-from ..training.run_folder import LAST_CHECKPOINT
+from ..training.run_folder import BEST_CHECKPOINT, LAST_CHECKPOINT
 from ..training.train import embed_images, load_trained, train
 
 # %% ../../nbs/08_experiments/03_bench.ipynb #d64d4d34
-CONTINUED_FROM_BASELINE = ("s2m2", "protonet")  # below `paper` scale
+CONTINUED_FROM_BASELINE = ("s2m2",)  # below `paper` scale
 EMBEDDED_PER_CLASS = 200  # at `cpu` scale
 
 
@@ -49,6 +50,26 @@ def _embed(bench: "Bench", benchmark: str, checkpoint: Path) -> FeatureSet:
     features.meta["backbone"] = f"{trained.recipe.backbone}, {trained.recipe.name}"
     return features
 
+# %% ../../nbs/08_experiments/03_bench.ipynb #c50c92fb
+def _finished_run(folder: Path, run: str, recipe: Recipe) -> Path | None:
+    if not folder.is_dir():
+        raise InputError(f"There is no folder at {folder}.")
+    checkpoint = folder / f"{run}.safetensors"
+    if not checkpoint.exists():
+        return None
+    if load_trained(checkpoint).recipe != recipe:
+        raise InputError(f"{checkpoint} was made by another recipe. Leave out --trained.")
+    return checkpoint
+
+
+def _copied(checkpoint: Path, copy: Path) -> Path:
+    """A copy in the work folder, beside which its features can be kept."""
+    content = checkpoint.read_bytes()
+    if not copy.exists() or copy.read_bytes() != content:
+        with atomic(copy) as draft:
+            draft.write_bytes(content)
+    return copy
+
 # %% ../../nbs/08_experiments/03_bench.ipynb #91f08294
 @dataclass(kw_only=True)
 class Bench(Workspace):
@@ -56,9 +77,14 @@ class Bench(Workspace):
 
     data: Path | None = None
     mini_features: Path | None = None  # stands in for every backbone on Mini-ImageNet
+    trained: Path | None = None  # a folder of finished backbones, named after their runs
     _decoded: dict[tuple[str, int], ImageSet] = field(
         default_factory=dict, init=False, repr=False, compare=False
     )
+
+    def title(self, benchmark: str) -> str:
+        """What to call a benchmark in a record."""
+        return "toy images" if self.scale == "smoke" else benchmark
 
     def folder(self, benchmark: str) -> Path:
         """A benchmark's folder."""
@@ -90,6 +116,10 @@ class Bench(Workspace):
             recipe, examples, folder, seed=self.seed, resume=True, device=self.device, **options
         )
 
+    def given(self, run: str, recipe: Recipe) -> Path | None:
+        """The checkpoint in `trained` that takes the place of a run, if there is one."""
+        return None if self.trained is None else _finished_run(self.trained, run, recipe)
+
     def start_of(self, recipe_name: str) -> str | None:
         """The recipe whose backbone this one continues from, if any."""
         if self.scale != "paper" and recipe_name in CONTINUED_FROM_BASELINE:
@@ -98,10 +128,15 @@ class Bench(Workspace):
 
     def backbone(self, benchmark: str, recipe_name: str) -> Path:
         """The checkpoint of a backbone, trained on a benchmark's base classes."""
+        run = f"{benchmark}-{recipe_name}"
+        recipe = get_recipe(recipe_name, self.scale)
+        given = self.given(run, recipe)
+        if given is not None:
+            return _copied(given, self.home / f"{run}-given" / BEST_CHECKPOINT)
+
         start_name = self.start_of(recipe_name)
         start = self.backbone(benchmark, start_name) if start_name else None
-        recipe = get_recipe(recipe_name, self.scale)
-        return self.train(f"{benchmark}-{recipe_name}", recipe, benchmark, start=start)
+        return self.train(run, recipe, benchmark, start=start)
 
     def embedded(self, benchmark: str, checkpoint: Path) -> FeatureSet:
         """A benchmark's features under a checkpoint. They are made again if it is newer."""

@@ -24,6 +24,7 @@ EXPERIMENTS = {
     "table5": "mini_imagenet",
     "table6": "imagenet_fs",
     "gnn": "gnn",
+    "transductive": "transductive",
     "prior": "prior",
     "classifier": "classifier",
     "upkeep": "upkeep",

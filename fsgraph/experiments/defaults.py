@@ -7,76 +7,51 @@ __all__ = ['LOGIT_SCALES', 'LEARNING_RATES', 'STRENGTHS', 'HEADS', 'best_setting
 
 # %% ../../nbs/08_experiments/17_defaults.ipynb #4b7e2cbf
 from functools import partial
-from itertools import product
+from statistics import fmean
 
-import numpy as np
 import pandas as pd
 
+from ..analysis.search import candidates_of
 from .bench import Bench
 from .datasets import DATASETS, Dataset, load_dataset
 from .record import Row
-from .tuning import validation_accuracy
+from .tuning import episode_judge
 from ..learners.regularized.finetune import FineTune
 
 # %% ../../nbs/08_experiments/17_defaults.ipynb #4c9f3ef4
-def _mean_accuracy(
-    bench: Bench, datasets: list[Dataset], learner: FineTune, arm: str, shot: int
-) -> float:
-    episodes = bench.pick(smoke=2, cpu=200)
-    accuracies = []
-    for data in datasets:
-        graph = data.graph if arm == "graph" else None
-        accuracy = validation_accuracy(
-            learner, data.features, graph, shot=shot, episodes=episodes, device=bench.device
-        )
-        accuracies.append(accuracy)
-    return float(np.mean(accuracies))
-
-# %% ../../nbs/08_experiments/17_defaults.ipynb #056758f8
-LOGIT_SCALES = (2.5, 5.0, 10.0)
-LEARNING_RATES = (0.001, 0.004, 0.016, 0.064, 0.256)
-STRENGTHS = {1: (0.25, 0.5, 1.0, 2.0, 4.0), 5: (0.0625, 0.125, 0.25, 0.5, 1.0)}  # by shot
+LOGIT_SCALES = [2.5, 5.0, 10.0]
+LEARNING_RATES = [0.03, 0.1, 0.3]
+STRENGTHS = {1: [0.0, 0.5, 1.0, 2.0, 4.0], 5: [0.0, 0.125, 0.25, 0.5, 1.0]}  # by shot
 
 
 def _search(bench: Bench, datasets: list[Dataset], head: str) -> list[Row]:
-    """One row for each arm, shot and candidate."""
-
-    def row(arm: str, shot: int, learner: FineTune, value: float) -> Row:
-        candidate = {"arm": arm, "shot": shot, "scale": learner.scale, "value": value}
-        return {**candidate, "accuracy": _mean_accuracy(bench, datasets, learner, arm, shot)}
-
-    scales = bench.pick(smoke=[5.0], cpu=list(LOGIT_SCALES))
-    places = range(bench.pick(smoke=1, cpu=len(LEARNING_RATES)))
+    """One row for each shot and candidate."""
+    episodes = bench.pick(smoke=2, cpu=200)
     rows = []
-    for scale, place, shot in product(scales, places, STRENGTHS):
-        rate = LEARNING_RATES[place]
-        without_graph = FineTune(head=head, scale=scale, lr=rate)
-        rows.append(row("baseline", shot, without_graph, rate))
-
-        strength = STRENGTHS[shot][place]
-        with_graph = FineTune(head=head, scale=scale, strength={shot: strength})
-        rows.append(row("graph", shot, with_graph, strength))
+    for shot, strengths in STRENGTHS.items():
+        judges = [
+            episode_judge(bench, data.features, data.graph, shot=shot, episodes=episodes)
+            for data in datasets
+        ]
+        grid = {"scale": LOGIT_SCALES, "lr": LEARNING_RATES, "strength": strengths}
+        candidates = candidates_of(grid)
+        for candidate in bench.pick(smoke=candidates[:2], cpu=candidates):
+            learner = FineTune(head=head, **candidate)
+            accuracy = fmean(judge(learner, "graph") for judge in judges)
+            rows.append({"shot": shot, **candidate, "accuracy": accuracy})
     return rows
 
-# %% ../../nbs/08_experiments/17_defaults.ipynb #efe90ee0
+# %% ../../nbs/08_experiments/17_defaults.ipynb #056758f8
 def best_settings(rows: list[Row]) -> Row:
     """The winners of a search, as settings of `FineTune`."""
     table = pd.DataFrame(rows)
+    table["has_graph"] = table.strength > 0
+    best_of_arm = table.groupby(["scale", "lr", "shot", "has_graph"]).accuracy.max()
+    scale, lr = best_of_arm.groupby(["scale", "lr"]).sum().idxmax()
 
-    with_graph = table[table.arm == "graph"]
-    at_best_strength = with_graph.groupby(["scale", "shot"]).accuracy.max()
-    scale = at_best_strength.groupby("scale").mean().idxmax()
-    at_scale = with_graph[with_graph.scale == scale].set_index("value")
-    strength_by_shot = at_scale.groupby("shot").accuracy.idxmax()
-
-    without_graph = table[table.arm == "baseline"]
-    over_shots = without_graph.groupby(["scale", "value"]).accuracy.mean()
-    baseline_scale, rate = over_shots.idxmax()
-    return {
-        "scale": float(scale),
-        "strength": strength_by_shot.to_dict(),
-        "without_graph": {"scale": float(baseline_scale), "lr": float(rate)},
-    }
+    chosen = table[table.has_graph & (table.scale == scale) & (table.lr == lr)]
+    strength_by_shot = chosen.set_index("strength").groupby("shot").accuracy.idxmax()
+    return {"scale": float(scale), "lr": float(lr), "strength": strength_by_shot.to_dict()}
 
 
 HEADS = {"cosine": "cosine", "linear": "inner"}  # by the learner's name
@@ -89,7 +64,9 @@ def defaults(bench: Bench) -> Row:
     tables = {}
     for name, head in HEADS.items():
         compute = partial(_search, bench, datasets, head)
-        tables[name] = bench.stage("defaults", [head, *features], compute)
+        tables[name] = bench.stage(
+            "defaults", [head, LOGIT_SCALES, LEARNING_RATES, *features], compute
+        )
 
     best = {name: best_settings(rows) for name, rows in tables.items()}
     return bench.record("defaults", tables, best=best)

@@ -119,7 +119,7 @@ def from_pixels(bench: Bench) -> dict[str, list[Row]]:
         checkpoint = bench.train(run.name, run.recipe, run.benchmark, start=start)
         if start is None and bench.scale != "paper":
             start = checkpoint
-        rows = tables.setdefault(PIXEL_TABLES[run.benchmark], [])
+        rows = tables.setdefault(bench.title(PIXEL_TABLES[run.benchmark]), [])
         rows.append(_pixel_row(bench, run, checkpoint))
     return tables
 

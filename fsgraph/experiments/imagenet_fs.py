@@ -13,16 +13,16 @@ from typing import Any
 
 import numpy as np
 
-from ..analysis.answers import accuracy, prepared
 from ..analysis.arms import run_arms
 from ..analysis.result import Settings
+from ..analysis.search import Choice, Grid, Judge, judge_on, learners_of
 from ..basics.runtime import choose_device
 from ..data.benchmarks import ImageNetFS
-from ..data.features import FeatureSet, part
+from ..data.features import FeatureSet
 from ..data.fixed_test import Draws, lowshot_plan
 from .bench import Bench
 from .record import Row, arm_columns
-from .tuning import tune
+from .tuning import choose, strengths
 from ..graphs.hierarchy import without_levels
 from ..graphs.label_graph import LabelGraph
 from ..learners.regularized.sgm import SGM
@@ -70,37 +70,28 @@ _PUBLISHED_FINE_TUNING = {
     "scale": 1.0,
     "lr": 0.01,
 }
-_LR_FACTORS = (0.03, 0.1, 0.3, 1)  # times the learner's own rate
-_ONE_SHOT_STRENGTHS = (2.0, 5.0, 12.0, 30.0)  # divided by the shot
-_SOFT_STRENGTHS = (0.1, 0.25, 0.5, 0.8)  # for soft targets, λ is a share of the target
+_LR_DIVISORS = (100, 40, 16)  # of the learner's own rate
+_SCALE_FACTORS = (0.25, 0.5, 1.0)
+_STRENGTHS = (30, 100, 300)
+_SOFT_STRENGTHS = (0.3, 1.0, 3.0)
 
 
-def _grids(learner: SGM, shot: int) -> dict[str, list[Row]]:
-    """The settings that each arm tries."""
-    if learner.form == "soft":
-        strengths = list(_SOFT_STRENGTHS)
-    else:
-        strengths = [strength / shot for strength in _ONE_SHOT_STRENGTHS]
+def _grid(learner: SGM, shot: int) -> Grid:
+    at_one_shot = _SOFT_STRENGTHS if learner.form == "soft" else _STRENGTHS
     return {
-        "baseline": [{"lr": learner.lr * factor} for factor in _LR_FACTORS],
-        "graph": [{"strength": {shot: strength}} for strength in strengths],
+        "lr": [learner.lr / divisor for divisor in _LR_DIVISORS],
+        "scale": [learner.scale * factor for factor in _SCALE_FACTORS],
+        "strength": strengths(at_one_shot, shot),
     }
 
 # %% ../../nbs/08_experiments/12_imagenet_fs.ipynb #f5d786ab
-def _judge(bench: Bench, shot: int, levels: int) -> Callable[[SGM, str], float]:
-    """A function that gives the validation accuracy of a learner in an arm."""
+def _judge(bench: Bench, shot: int, levels: int) -> Judge:
     features, draws = features_and_draws(bench, "val")
     if isinstance(draws, int):
         draws = bench.pick(1, 2)
     plan = lowshot_plan(features, "val", shot, draws)
-    graphs = {"baseline": None, "graph": _wordnet(features, levels)}
     features = replace(features, features=features.features.to(choose_device(bench.device)))
-
-    def judge(learner: SGM, arm: str) -> float:
-        ready = prepared(learner, part(features, "base"), graphs[arm])
-        return accuracy(ready, features.features, plan, top_k=_top_k(bench))
-
-    return judge
+    return judge_on(plan, features, _wordnet(features, levels), _top_k(bench))
 
 # %% ../../nbs/08_experiments/12_imagenet_fs.ipynb #86253212
 _RANKINGS = {"novel": "episode", "all": "all"}  # the tables' name for each of the evaluator's
@@ -108,7 +99,8 @@ _RANKINGS = {"novel": "episode", "all": "all"}  # the tables' name for each of t
 
 def _test(
     bench: Bench,
-    learners: Mapping[str, SGM],
+    make: Callable[..., SGM],
+    choices: Mapping[str, Choice],
     features: FeatureSet,
     draws: Draws | int,
     shot: int,
@@ -125,11 +117,13 @@ def _test(
         seed=bench.seed,
         top_k=_top_k(bench),
     )
+    learners = learners_of(make, choices)
     results = run_arms(
         learners, graph, features, plan, settings, among_all=True, device=bench.device
     )
     return [
-        {"among": among, **arm_columns(results[ranking])} for among, ranking in _RANKINGS.items()
+        {"among": among, **arm_columns(results[ranking], choices)}
+        for among, ranking in _RANKINGS.items()
     ]
 
 # %% ../../nbs/08_experiments/12_imagenet_fs.ipynb #b0007edd
@@ -137,17 +131,14 @@ def measure(bench: Bench, method: str, shot: int, *, levels: int = 0, **settings
     """SGM with `settings`, tuned and tested: a row among novel classes and a row among all."""
     fine_tuning: Row = bench.pick({"steps": 3}, {}, _PUBLISHED_FINE_TUNING)
     make = partial(SGM, **fine_tuning, **settings)
-    grids = _grids(make(), shot)
+    grid = _grid(make(), shot)
     features, draws = features_and_draws(bench, "novel")
 
     def tune_and_test() -> list[Row]:
-        tries = bench.pick(1, 4)
-        tried = {arm: grid[:tries] for arm, grid in grids.items()}
-        learners, chosen = tune(make, tried, _judge(bench, shot, levels))
-        rows = _test(bench, learners, features, draws, shot, levels)
-        return [row | {"chosen": chosen} for row in rows]
+        choices = choose(bench, make, grid, _judge(bench, shot, levels))
+        return _test(bench, make, choices, features, draws, shot, levels)
 
-    rows = bench.stage(f"sgm-{shot}shot", [features, make(), levels, grids], tune_and_test)
+    rows = bench.stage(f"sgm-{shot}shot", [features, make(), levels, grid], tune_and_test)
     heading = {"method": method, "shot": shot, "backbone": features.meta["backbone"]}
     return [heading | row for row in rows]
 

@@ -57,7 +57,7 @@ class Planner:
 
     def train(self, run: str, recipe: Recipe, benchmark: str) -> None:
         """A run on a benchmark's images, or on their features."""
-        if ("train", run) not in self.stages:
+        if ("train", run) not in self.stages and not self.bench.given(run, recipe):
             data = _data_of(self.bench, benchmark)
             self.stages["train", run] = training_stage(run, recipe, data, bf16=self.bf16)
 
@@ -75,10 +75,11 @@ class Planner:
     def backbone(self, benchmark: str, recipe_name: str) -> None:
         """A backbone and its features, after the one that it starts from."""
         start = self.bench.start_of(recipe_name)
-        if start is not None:
-            self.train(f"{benchmark}-{start}", get_recipe(start, self.bench.scale), benchmark)
+        run = f"{benchmark}-{recipe_name}"
         recipe = get_recipe(recipe_name, self.bench.scale)
-        self.train_and_embed(f"{benchmark}-{recipe_name}", recipe, benchmark)
+        if start is not None and not self.bench.given(run, recipe):
+            self.train(f"{benchmark}-{start}", get_recipe(start, self.bench.scale), benchmark)
+        self.train_and_embed(run, recipe, benchmark)
 
     def mini_imagenet_features(self, recipe_name: str) -> None:
         """A backbone on Mini-ImageNet, unless a file of features stands in."""

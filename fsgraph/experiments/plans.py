@@ -10,7 +10,7 @@ from collections.abc import Callable
 from functools import partial
 
 from ..basics.errors import require_choice
-from .adaptation import leo_recipe
+from .adaptation import leo_recipe, protonet_recipe
 from .backbone import BACKBONE_RECIPE
 from .bench import Bench
 from .frozen_features import shared_backbone
@@ -43,11 +43,19 @@ def _table1(plan: Planner) -> None:
 
 
 def _three_kinds_of_learner(plan: Planner) -> None:
-    plan.mini_imagenet_features("protonet")
     plan.mini_imagenet_features("s2m2")
     _shared_features(plan)
     for shot in SHOTS:
+        if plan.bench.scale == "paper":
+            plan.mini_imagenet_features("protonet")
+        else:
+            plan.meta_train(f"protonet-frozen-{shot}shot", protonet_recipe(plan.bench, shot))
         plan.meta_train(f"leo-{shot}shot", leo_recipe(plan.bench, shot))
+    plan.measure("the learners", "mini-imagenet")
+
+
+def _transductive(plan: Planner) -> None:
+    _shared_features(plan)
     plan.measure("the learners", "mini-imagenet")
 
 
@@ -99,6 +107,7 @@ PLANS: dict[str, Callable[[Planner], None]] = {
     "table5": _table5,
     "table6": _many_classes,
     "gnn": _gnn,
+    "transductive": _transductive,
     "prior": _three_data_sets,
     "classifier": _classifier,
     "upkeep": _upkeep,

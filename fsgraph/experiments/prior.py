@@ -76,7 +76,7 @@ def _dataset_rows(bench: Bench, name: str) -> list[Row]:
     for way, shot in product(WAYS[name], (1, 5)):
         compute = partial(episodes_row, bench, data, text, way, shot)
         figures = bench.stage("prior", [data.features, way, shot], compute)
-        rows.append({"data": name, "backbone": data.encoder, **figures})
+        rows.append({"data": bench.title(name), "backbone": data.encoder, **figures})
     return rows
 
 

@@ -8,6 +8,7 @@ __all__ = ['Row', 'LIBRARIES', 'DECIMALS', 'arm_columns', 'hardware', 'versions'
 # %% ../../nbs/08_experiments/04_record.ipynb #bcad7ad4
 import json
 import platform
+from collections.abc import Mapping
 from dataclasses import asdict
 from importlib.metadata import version
 from pathlib import Path
@@ -16,20 +17,26 @@ from typing import Any
 import torch
 
 from ..analysis.result import Result
-from ..basics.intervals import Estimate
+from ..analysis.search import SEARCHED_ARMS, Choice
 from ..basics.runtime import mixed_precision
 
-# %% ../../nbs/08_experiments/04_record.ipynb #79b92436
+# %% ../../nbs/08_experiments/04_record.ipynb #5edf7640
 Row = dict[str, Any]
 
 
-def arm_columns(result: Result) -> dict[str, Estimate | None]:
+_NO_SEARCH = dict.fromkeys(SEARCHED_ARMS, Choice(grid={}, chosen={}, at_edge=[]))
+
+
+def arm_columns(result: Result, search: Mapping[str, Choice] | None = None) -> Row:
     """The accuracy without the graph and with it, and the gains of the true and shuffled graph."""
+    over_classes = result.record.gain("graph", over="classes")
     return {
         "baseline": result.baseline,
         "graph": result.graph,
         "gain": result.gain,
+        "ci95_classes": None if over_classes is None else over_classes.ci95,
         "shuffled_gain": result.shuffled_gain,
+        "search": search or result.record.settings.search or _NO_SEARCH,
     }
 
 # %% ../../nbs/08_experiments/04_record.ipynb #1d6498e4

@@ -19,6 +19,8 @@ DIFFERENCE_WORDS = ("gain", "minus", "over", "ahead", "fall", "sparse")
 def _cell_text(column: str, value: object) -> str:
     if value is None:
         return ""
+    if column == "ci95_classes":
+        return f"± {value:.1f}"
     if isinstance(value, dict):
         is_difference = any(word in column for word in DIFFERENCE_WORDS)
         sign = "+" if is_difference else ""
@@ -28,9 +30,21 @@ def _cell_text(column: str, value: object) -> str:
     return str(value)
 
 
+def _is_search(column: str) -> bool:
+    return column.endswith("search")
+
+
+def _is_at_edge(row: Row) -> bool:
+    searches = [row[column] for column in row if _is_search(column)]
+    return any(choice["at_edge"] for search in searches for choice in search.values())
+
+
 def _row_text(row: Row) -> dict[str, str]:
-    shown = [column for column in row if column != "chosen"]
-    return {column.replace("_", " "): _cell_text(column, row[column]) for column in shown}
+    shown = [column for column in row if not _is_search(column) and column != "chosen"]
+    cells = {column.replace("_", " "): _cell_text(column, row[column]) for column in shown}
+    if _is_at_edge(row):
+        cells["method"] += " †"
+    return cells
 
 
 def as_frame(rows: Sequence[Row]) -> pd.DataFrame:

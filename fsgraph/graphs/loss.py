@@ -113,6 +113,8 @@ def _require_temperature(temperature: float) -> None:
 
 
 def _require_shape(weights: Tensor, shape: tuple[int, int]) -> None:
+    if shape[0] == 0 and weights.numel() > 0:
+        raise InputError("Name the classes of these weights, to GraphLoss or in the call.")
     if weights.shape[-2:] != shape:
         raise InputError(
             f"GraphLoss expects weights that end in {list(shape)} (classes, dim), "
@@ -148,9 +150,22 @@ def _is_exact(estimator: str, size: int) -> bool:
     return estimator == "exact"
 
 # %% ../../nbs/01_graphs/06_loss.ipynb #1c9d167d
+def _with_episode(
+    own: Tensor, weights: Tensor, graph: LabelGraph, classes: Sequence[str] | Tensor
+) -> Tensor:
+    """The vectors `own` of all nodes, with `weights` in the rows of `classes`."""
+    if own.shape[-2] != len(graph.nodes):
+        raise InputError("To name the classes in each call, make the GraphLoss without any.")
+    rows = classes if isinstance(classes, Tensor) else _class_rows(graph, classes)
+    rows = torch.as_tensor(rows, device=own.device)
+    _require_shape(weights, (rows.shape[-1], own.shape[-1]))
+    return own.scatter(-2, rows[..., None].expand_as(weights), weights.to(own.dtype))
+
+# %% ../../nbs/01_graphs/06_loss.ipynb #d1381434
 class GraphLoss(nn.Module):
     """The loss L on class vectors `[..., len(classes), dim]`. It owns the other nodes' vectors.
 
+    With no `classes` it owns every node's, and a call may name those that it brings.
     `estimator` is `exact`, `sampled`, or `auto`, which is exact up to 1,000 nodes. A sampled
     call starts `walks` walks from each of `batch` nodes, and draws `negatives` nodes.
     """
@@ -159,7 +174,7 @@ class GraphLoss(nn.Module):
         self,
         graph: LabelGraph,
         *,
-        classes: Sequence[str],
+        classes: Sequence[str] = (),
         dim: int,
         similarity: str = "cosine",
         temperature: float = 2.0,
@@ -185,6 +200,7 @@ class GraphLoss(nn.Module):
         noise = torch.randn(edges.size - len(rows), dim, generator=generator, device="cpu")
         self.others = nn.Parameter(noise / dim**0.5)  # each of about length one
         self._positions = nn.Buffer(_stack_positions(rows, edges.size), persistent=False)
+        self._graph = graph
         self._shape = (len(rows), dim)
         self._kind = similarity
         self._temperature = temperature
@@ -195,11 +211,14 @@ class GraphLoss(nn.Module):
             walker = Walker(edges, p, q)
             self._sampler = NodeSampler(walker, generator, window, batch, walks, negatives)
 
-    def forward(self, weights: Tensor) -> Tensor:
-        """One loss for each leading index of `weights`."""
-        _require_shape(weights, self._shape)
+    def forward(self, weights: Tensor, classes: Sequence[str] | Tensor | None = None) -> Tensor:
+        """One loss for each leading index. `classes` are an episode's labels, or their rows."""
         others = self.others.expand(*weights.shape[:-2], -1, -1)
-        stack = torch.cat([weights, others], -2)
+        if classes is None:
+            _require_shape(weights, self._shape)
+            stack = torch.cat([weights, others], -2)
+        else:
+            stack = _with_episode(others, weights, self._graph, classes)
         if self._exact:
             theta = stack.index_select(-2, self._positions)
             return exact_loss(theta, self._context, self._kind, self._temperature)

@@ -12,6 +12,7 @@ from importlib import import_module
 from typing import TYPE_CHECKING, Any
 
 from ..basics.errors import InputError, require_choice
+from .settings import with_settings
 
 if TYPE_CHECKING:
     from fsgraph.learners.contract import Learner
@@ -29,21 +30,19 @@ class Entry:
     # How its meta-training differs from the standard recipe. None if it needs no training.
     recipe: Mapping[str, Any] | None = None
 
+    def load(self) -> Any:
+        """The learner's class."""
+        module_name, _, class_name = self.path.rpartition(".")
+        return getattr(import_module(f"fsgraph.learners.{module_name}"), class_name)
+
     def make(self, *args: Any, **settings: Any) -> Any:
         """A new learner. A trainable one takes the length of the features first."""
-        module_name, _, class_name = self.path.rpartition(".")
-        module = import_module(f"fsgraph.learners.{module_name}")
-        learner_class = getattr(module, class_name)
-        return learner_class(*args, **{**self.settings, **settings})
+        return self.load()(*args, **{**self.settings, **settings})
 
 # %% ../../nbs/04_learners/02_catalog.ipynb #90d9e48d
 _FINE_TUNE = "regularized.finetune.FineTune"
-_COSINE = {
-    "scale": 5.0,
-    "strength": {1: 1.0, 5: 0.5},
-    "without_graph": {"scale": 5.0, "lr": 0.064},
-}
-_LINEAR = _COSINE | {"head": "inner", "scale": 2.5, "strength": {1: 2.0, 5: 0.5}}
+_COSINE = {"scale": 5.0, "lr": 0.1, "strength": {1: 1.0, 5: 0.5}}
+_LINEAR = _COSINE | {"head": "inner", "lr": 0.03, "strength": {1: 2.0, 5: 1.0}}
 
 # %% ../../nbs/04_learners/02_catalog.ipynb #cdd21af0
 _LEO_RECIPE = {
@@ -75,6 +74,8 @@ _ENTRIES = [
     Entry("linear", _FINE_TUNE, settings=_LINEAR),
     Entry("linear-joint", _FINE_TUNE, settings=_LINEAR | {"form": "joint"}),
     Entry("sgm", "regularized.sgm.SGM"),
+    Entry("tim", "transductive.tim.TIM"),
+    Entry("pt-map", "transductive.pt_map.PTMAP"),
     Entry("protonet", "regularized.protonet.ProtoNet", recipe={}),
     Entry("leo", "regularized.leo.LEO", recipe=_LEO_RECIPE),
     Entry("kgtn", "baselines.kgtn.KGTN", recipe={"steps": 150, "batch": 4}),
@@ -92,20 +93,21 @@ TRAINABLE = tuple(entry.name for entry in _ENTRIES if entry.recipe is not None)
 _PRESETS = {"paper": Entry("paper", "regularized.preset.paper_preset")}
 
 
-def make_learner(name: str, preset: str | None = None) -> "Learner":
-    """A new learner that needs no training."""
+def make_learner(name: str, preset: str | None = None, **settings: Any) -> "Learner":
+    """A new built-in learner that needs no training, with `settings` in place of its defaults."""
     if name in TRAINABLE:
         raise InputError(
             f"{name} must be trained first. "
             f"Run fsgraph train {name}, and pass its checkpoint with --checkpoint."
         )
     require_choice("learner", name, READY)
+    learner = CATALOG[name].make()
     if preset is None:
-        return CATALOG[name].make()
+        return with_settings(learner, settings)
 
     require_choice("preset", preset, _PRESETS)
     if CATALOG[name].path != _FINE_TUNE:
         raise InputError(
             f"The {preset} preset is for fine-tuning, not for {name}. Add --learner cosine."
         )
-    return _PRESETS[preset].make()
+    return with_settings(_PRESETS[preset].make(learner.head), settings)

@@ -25,6 +25,7 @@ from ..graphs.label_graph import LabelGraph
 class Learner(Protocol):
     """A few-shot method. Any object with these two methods will do.
 
+    They are called with gradients off, so wrap any gradient steps in `torch.enable_grad()`.
     It may also set `uses_graph`, `transductive` or `active`, and define `calibrate(val)`.
     """
 
@@ -45,7 +46,7 @@ class Extras:
     transductive: bool = False
     # Whether episodes must carry `oracle`, the labels that the learner may buy.
     active: bool = False
-    # Called after `prepare`, with the validation classes.
+    # Called after `prepare`, with the validation classes, unless those are being scored.
     calibrate: Callable[[FeatureSet], None] | None = None
 
     # The most episodes that the prepared learner can take at once.

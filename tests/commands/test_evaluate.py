@@ -1,5 +1,7 @@
+import pandas as pd
 import pytest
 
+from fsgraph import evaluate
 from fsgraph.cli import main
 
 WITH_GRAPH = ["evaluate", "features.npz", "--graph", "tree.csv"]
@@ -58,3 +60,43 @@ def test_a_trained_learner_is_evaluated_from_its_checkpoint(cli, files, recipe, 
 
 def test_a_backbone_is_not_a_learner(cli, files, encoder):
     assert "a backbone and no learner" in cli(*WITH_GRAPH, "--checkpoint", encoder, fails=True)
+
+
+QUICK = ["evaluate", "features.npz", "--graph", "tree.csv", "--episodes", 4]
+
+
+def test_set_gives_both_arms_one_grid(cli, files):
+    settings = ["--set", "lr=0.03,0.1", "--set", "strength=0,1", "--set", "with-base=true"]
+    search = cli(*QUICK, "--learner", "cosine", *settings, "--json")["settings"]["search"]
+    assert search["baseline"]["grid"] == {"lr": [0.03, 0.1], "with_base": [True]}
+    assert search["graph"]["grid"] == search["baseline"]["grid"] | {"strength": [0, 1]}
+    assert "At the edge of the grid: lr" in cli(*QUICK, "--learner", "cosine", *settings)
+
+
+def test_set_reaches_a_checkpoints_adaptation(cli, files):
+    cli("train", "protonet", "features.npz", "--scale", "smoke", "-o", "run")
+    printed = cli(*QUICK, "--checkpoint", "run", "--set", "strength=0", "--json")
+    assert printed["gain"] == {"mean": 0, "ci95": 0}
+
+
+@pytest.mark.parametrize(
+    ("setting", "message"),
+    [("steps=1,2", "one value of steps"), ("depth=3", "Unknown setting"), ("clip=x", "clip must")],
+)
+def test_train_names_a_bad_setting(cli, files, setting, message):
+    command = ["train", "matching", "features.npz", "-o", "run", "--set", setting]
+    assert message in cli(*command, fails=True)
+
+
+def test_the_table_the_predictions_and_the_mistakes_are_written(cli, files, tmp_path):
+    printed = cli(*QUICK, "--latex", "t.tex", "--predictions", "p.csv", "--mistakes", 2, "--json")
+    assert f"{printed['gain']['mean']:+.2f}" in (tmp_path / "t.tex").read_text()
+    assert 1 <= printed["mistakes"]["graph"]["severity"] <= 2
+
+    table = pd.read_csv("p.csv")
+    assert 100 * (table.graph == table.label).mean() == pytest.approx(printed["graph"]["mean"])
+
+
+def test_uneven_alone_warns(planted):
+    with pytest.warns(UserWarning, match="uneven does nothing"):
+        evaluate(planted, learner="centroid", uneven=True, episodes=2)

@@ -50,7 +50,9 @@ def test_the_help_lists_the_recipes():
 
 
 def test_the_help_lists_the_backbones():
-    assert names_in(arguments_of("train")["--backbone"]["help"]) == sorted(BACKBONES)
+    assert names_in(arguments_of("train")["--backbone"]["help"]) == sorted(
+        [*BACKBONES, "FILE.py:NAME"]
+    )
 
 
 def test_the_help_lists_the_layouts():

@@ -8,6 +8,7 @@ import torch
 from PIL import Image
 
 from fsgraph.data.benchmarks import ImageNetFS, class_split, read_benchmark
+from fsgraph.data.class_splits import listed_classes
 from fsgraph.data.fixed_test import lowshot_plan
 from fsgraph.data.toy_images import toy_images
 from fsgraph.experiments.bench import Bench
@@ -146,3 +147,35 @@ def test_the_paper_scale_protocol_ranks_each_half_of_the_base_classes(
     plan = lowshot_plan(features, "novel", 1, draws)
     assert [{key[-5] for key in features.ids[rows]} for rows in plan.support_rows] == [{"1"}, {"2"}]
     assert all("_val_" in key for key in features.ids[plan.query_rows[0]])
+
+
+def test_any_folder_of_three_parts_is_a_benchmark(tmp_path):
+    for folder in ["train/a", "train/b", "Validation/c", "test/d"]:
+        fill(tmp_path / folder, 1)
+    table = read_benchmark(tmp_path).table
+    assert dict(zip(table.label, table.split)) == dict(a="base", b="base", c="val", d="novel")
+
+    fill(tmp_path / "test/a", 1)
+    with pytest.raises(ValueError, match="share classes"):
+        read_benchmark(tmp_path)
+
+
+def test_cifar_fs_pools_the_parts_and_needs_every_class(tmp_path):
+    root = tmp_path / "CIFAR_FS"
+    for label in [*listed_classes("cifar-fs"), "unicorn"]:
+        fill(root / "train" / label, 1)
+    fill(root / "test/whale", 2)
+    table = read_benchmark(root).table
+    assert table.split.value_counts().to_dict() == {"base": 64, "val": 16, "novel": 22}
+
+    shutil.rmtree(root / "train/otter")
+    with pytest.raises(ValueError, match="these classes: otter"):
+        read_benchmark(root)
+
+
+def test_cub_is_read_as_its_archive_unpacks(tmp_path):
+    root = tmp_path / "CUB_200_2011"
+    for number in range(1, 201):
+        fill(root / f"images/{number:03}.Bird", 1)
+    (root / "parts").mkdir()
+    assert list(read_benchmark(root).table.split[:5]) == ["base", "val", "base", "novel", "base"]

@@ -107,3 +107,24 @@ def test_a_chunk_holds_its_own_episodes_and_the_oracle_only_on_request():
 def test_a_task_that_cannot_be_drawn_is_refused_with_its_cause(change, cause):
     with pytest.raises(ValueError, match=cause):
         Sampler(LABELS).draw(**TASK | change)
+
+
+def test_imbalanced_queries_follow_the_dirichlet_and_repeat_no_example():
+    labels = np.arange(6).repeat(90)
+    shape = {"way": 5, "shot": 2, "queries": 15, "unlabelled": 1, "episodes": 400}
+    plan = Sampler(labels).draw(**shape, seed=0, imbalance=2)
+    assert (labels[plan.query_rows] == plan.classes.gather(1, plan.query_labels).numpy()).all()
+    assert (plan.labelled.sum(1) == 10).all()
+    assert all(len(set(rows)) == 90 for rows in np.hstack([plan.support_rows, plan.query_rows]))
+
+    # A Dirichlet-multinomial count has the variance n p (1 - p) (n + α₀) / (1 + α₀).
+    counts = (plan.query_labels[..., None] == torch.arange(5)).sum(1).float()
+    assert counts.var().item() == pytest.approx(75 * 0.2 * 0.8 * 85 / 11, rel=0.1)
+
+
+@pytest.mark.parametrize("imbalance", [0, -1, float("nan")])
+def test_an_imbalance_must_be_above_zero(imbalance):
+    with pytest.raises(ValueError, match="imbalance must be"):
+        Sampler(np.arange(2).repeat(9)).draw(
+            way=2, shot=1, queries=2, episodes=1, seed=0, imbalance=imbalance
+        )

@@ -6,7 +6,7 @@ import torch
 from PIL import Image
 
 from fsgraph import FeatureSet
-from fsgraph.encoders.embedding import embed, embed_to_file, encoder_of, encoder_to_keep
+from fsgraph.encoders.embedding import embed_source, embed_to_file, encoder_of, encoder_to_keep
 from fsgraph.encoders.encoder import make_encoder
 
 
@@ -42,7 +42,7 @@ def test_a_second_try_embeds_only_what_is_missing(interrupted, checkpoint, photo
     assert encoder.seen == photos.items[4:]
 
     saved = FeatureSet.load(interrupted)
-    assert torch.equal(saved.features, embed(photos, encoder).features)
+    assert torch.equal(saved.features, embed_source(photos, encoder).features)
     assert saved.ids.tolist() == photos.columns["ids"]
     assert encoder_of(saved) == encoder.identity
     assert list(interrupted.parent.glob(".f.npz*")) == []
@@ -63,7 +63,7 @@ def test_another_encoder_reuses_no_block(interrupted, checkpoint, photos):
 
 def test_a_named_encoder_can_only_say_where_the_features_own_is(checkpoint, photos, tmp_path):
     path = checkpoint()
-    features = embed(photos, make_encoder(path, "image"))
+    features = embed_source(photos, make_encoder(path, "image"))
     moved = shutil.move(path, str(tmp_path / "moved.safetensors"))
     assert encoder_to_keep(features, None, None, None).name == path
     assert encoder_to_keep(features, moved, None, None).name == moved

@@ -53,6 +53,7 @@ def test_an_experiment_runs_as_planned_and_is_reused(cli, work, trained, tmp_pat
     record = json.loads((tmp_path / f"{name}-smoke.json").read_text())
     assert {"seed", "hardware", "versions"} <= record.keys()
     assert record["tables"]
+    assert "Mini-ImageNet" not in printed
     assert all(record["tables"].values())
 
     written = times_of_writing(work)

@@ -104,3 +104,30 @@ def test_only_the_other_nodes_vectors_are_saved(tree, estimator):
 def test_the_graph_loss_moves_with_its_module(tree):
     penalty = GraphLoss(tree, classes=["c00"], dim=4).to("meta")
     assert penalty(torch.zeros(2, 1, 4, device="meta")).is_meta
+
+
+@pytest.mark.parametrize("estimator", ["exact", "sampled"])
+def test_an_episodes_classes_take_the_place_of_their_nodes(tree, estimator):
+    episodes = [["c00", "c09"], ["c40", "c01"]]
+    weights = torch.randn(2, 2, 4, generator=torch.Generator().manual_seed(1), requires_grad=True)
+    rows = torch.tensor([tree.index(labels) for labels in episodes])
+
+    def fresh():
+        return GraphLoss(tree, dim=4, estimator=estimator)
+
+    penalty = fresh()
+    together = penalty(weights, classes=rows)
+    for number, labels in enumerate(episodes):
+        assert torch.allclose(fresh()(weights[number], classes=labels), together[number])
+
+    together[0].backward()
+    assert weights.grad[0].any() and not weights.grad[1].any()
+    assert not penalty.others.grad[rows[0]].any()
+    assert penalty.others.grad[tree.index(["f0"])].any()
+
+
+def test_classes_are_named_in_the_constructor_or_in_the_call(tree):
+    with pytest.raises(ValueError, match="without any"):
+        GraphLoss(tree, classes=["c00"], dim=4)(torch.zeros(1, 4), classes=["c00"])
+    with pytest.raises(ValueError, match="Name the classes"):
+        GraphLoss(tree, dim=4)(torch.zeros(1, 4))

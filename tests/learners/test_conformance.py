@@ -11,7 +11,7 @@ from dataclasses import fields, is_dataclass, replace
 import pytest
 import torch
 
-from fsgraph import Sampler, check_learner, evaluate, part
+from fsgraph import Sampler, check_learner, evaluate, make_learner, part
 from fsgraph.basics.runtime import seeded
 from fsgraph.learners.catalog import CATALOG, READY, TRAINABLE
 from fsgraph.learners.contract import extras_of
@@ -48,6 +48,7 @@ def every_learner():
 with seeded(0):
     LEARNERS = every_learner()
 READY_WITH_GRAPH = [name for name in READY if extras_of(LEARNERS[name]).uses_graph]
+WITH_STRENGTH = [name for name in READY_WITH_GRAPH if name != "prior"]
 
 
 def draw(data, **task):
@@ -103,7 +104,30 @@ def test_a_true_graph_helps_and_a_shuffled_one_does_not(planted, tree, name):
     assert result.shuffled_gain.mean < 0.5
 
 
-@pytest.mark.parametrize("name", ["prior", "centroid", "cosine", "linear"])
+def at_zero_strength(name):
+    if name in READY:
+        return make_learner(name, strength=0)
+    return LEARNERS[name].adapted(strength=0)
+
+
+@pytest.mark.parametrize("name", [*WITH_STRENGTH, "protonet", "leo"])
+def test_at_zero_strength_the_arms_are_one_computation(planted, tree, name):
+    result = evaluate(planted, learner=at_zero_strength(name), graph=tree, episodes=2)
+    losses = result.per_episode()
+    assert losses.graph_loss.equals(losses.baseline_loss)
+    # This arm runs in other chunks, which round differently.
+    assert losses.shuffled_loss.tolist() == pytest.approx(losses.baseline_loss.tolist(), abs=1e-5)
+
+
+@pytest.mark.parametrize("name", ["tim", "pt-map"])
+def test_a_transductive_learner_learns_from_the_queries(planted, name):
+    result = evaluate(planted, learner=name, episodes=60)
+    lead = result.compare(evaluate(planted, learner="centroid", episodes=60))
+    assert result.settings["transductive"]
+    assert lead.mean > lead.ci95
+
+
+@pytest.mark.parametrize("name", ["prior", "centroid", "cosine", "linear", "tim"])
 def test_the_defaults_do_not_depend_on_the_scale_of_the_features(planted, tree, name):
     moved = replace(planted, features=300 * planted.features + 50)
     before = evaluate(planted, learner=name, graph=tree, episodes=20)

@@ -71,6 +71,12 @@ def test_each_top_level_name_can_be_imported(name):
     assert getattr(fsgraph, name).__name__ == name
 
 
+@pytest.mark.parametrize("name", RELEASED_IMPORTS)
+def test_a_released_import_is_the_top_level_name(name):
+    released = getattr(import_module(RELEASED_IMPORTS[name]), name)
+    assert name == "main" or released is getattr(fsgraph, name)
+
+
 @pytest.mark.parametrize("name", PUBLIC)
 def test_a_page_shows_each_signature_and_explains_each_argument(name):
     prose = prose_of(f"python/{name}")

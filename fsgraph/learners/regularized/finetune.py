@@ -6,9 +6,8 @@
 __all__ = ['FineTuneSettings', 'Preprocessing', 'FineTune']
 
 # %% ../../../nbs/04_learners/regularized/03_finetune.ipynb #d9ebafda
-from collections.abc import Iterable, Mapping
+from collections.abc import Iterable
 from dataclasses import dataclass, field, replace
-from typing import Any, Self
 
 import torch
 from torch import Tensor
@@ -22,7 +21,15 @@ from ...graphs.loss import SIMILARITIES, similarity
 from ..contract import class_means
 from ..preprocessing import centre_and_normalise, centre_of
 from .descent import MomentumDescent, Objective, Step
-from .penalty import FORMS, USUAL_CHUNK, Penalty, by_shot, make_penalty
+from fsgraph.learners.regularized.penalty import (
+    FORMS,
+    USUAL_CHUNK,
+    Penalty,
+    Strength,
+    by_shot,
+    is_zero,
+    make_penalty,
+)
 from .span import Span, row_basis
 from .support import BaseClasses, shot_of, support_targets
 
@@ -36,22 +43,18 @@ class FineTuneSettings:
     form: str = "anchored"
     with_base: bool = False
     scale: float = 5.0  # s
-    strength: Mapping[int, float] = field(default_factory=lambda: {1: 2.0, 5: 0.5})  # λ by shot
+    strength: Strength = field(default_factory=lambda: {1: 2.0, 5: 0.5})  # λ
     temperature: float = 2.0  # T
     steps: int = 20
     lr: float = 0.1
     momentum: float = 0.5
     weight_decay: float = 0.0
     preprocess: str = "unit"
-    without_graph: Mapping[str, Any] = field(default_factory=dict)
 
-    def for_arm(self, graph: LabelGraph | None) -> Self:
-        """A checked copy, with the settings that hold for this graph, or for none."""
-        changes = self.without_graph if graph is None else {}
-        settings = replace(self, **changes)
-        require_choice("head", settings.head, SIMILARITIES)
-        require_choice("form", settings.form, FORMS)
-        return settings
+    def __post_init__(self) -> None:
+        require_choice("head", self.head, SIMILARITIES)
+        require_choice("graph_similarity", self.graph_similarity, SIMILARITIES)
+        require_choice("form", self.form, FORMS)
 
     def score(self, x: Tensor, weights: Tensor) -> Tensor:
         """Logits `[E, n, way]`, with the classes first in memory, as the support loss wants."""
@@ -62,6 +65,7 @@ class Preprocessing:
     """`how` is `unit`, `length`, `rescale` or `none`."""
 
     def __init__(self, how: str, base: FeatureSet) -> None:
+        require_choice("preprocess", how, ("unit", "length", "rescale", "none"))
         self.how = how
         self.centre = centre_of(base)
         if how == "rescale":
@@ -80,25 +84,24 @@ class Preprocessing:
 class FineTune(FineTuneSettings):
     """Gradient descent with momentum on J."""
 
-    settings: Self  # the copy that holds in this arm
     chunk = USUAL_CHUNK
 
-    def prepare(self: Self, base: FeatureSet, graph: LabelGraph | None) -> None:
-        settings = self.for_arm(graph)
-        self.settings = settings
-        self.transform = Preprocessing(settings.preprocess, base)
+    def prepare(self, base: FeatureSet, graph: LabelGraph | None) -> None:
+        if is_zero(self.strength):
+            graph = None
+        self.transform = Preprocessing(self.preprocess, base)
 
         means = base.features[:0]  # none, unless J needs them
-        if graph is not None or settings.with_base:
+        if graph is not None or self.with_base:
             means, _ = class_means(base, self.transform(base.features))
         self.basis = row_basis(means)
         self.means = means @ self.basis.T
 
         self.penalty: Penalty | None = None
         if graph is not None:
-            kind = settings.graph_similarity
+            kind = self.graph_similarity
             self.penalty = make_penalty(
-                graph, base.classes, self.means, kind, settings.temperature, form=settings.form
+                graph, base.classes, self.means, kind, self.temperature, form=self.form
             )
         self.chunk = USUAL_CHUNK if self.penalty is None else self.penalty.chunk
 
@@ -108,8 +111,8 @@ class FineTune(FineTuneSettings):
 
     def schedule(self, episodes: Episodes) -> Iterable[Step]:
         """The steps to take. Each sees the whole support."""
-        strength = by_shot(self.settings.strength, shot_of(episodes))
-        return [Step(support_targets(episodes), strength)] * self.settings.steps
+        strength = by_shot(self.strength, shot_of(episodes))
+        return [Step(support_targets(episodes), strength)] * self.steps
 
     def weights(self, episodes: Episodes) -> Tensor:
         """The fitted class vectors `[E, way, dim]`."""
@@ -119,18 +122,17 @@ class FineTune(FineTuneSettings):
         episodes = replace(episodes, support=span.down(support))
         start = episodes.class_means() if start is None else span.down(start)
 
-        settings = self.settings
         base = None
-        if settings.with_base and len(self.means) > 0:
+        if self.with_base and len(self.means) > 0:
             means = span.pad(self.means)
             base = BaseClasses(examples=means, weights=means)
         penalty = self.penalty
         if penalty is not None:
             penalty = replace(penalty, anchors=span.pad(penalty.anchors))
 
-        objective = Objective(settings.score, episodes, start, base, penalty)
-        descent = MomentumDescent(settings.lr, settings.momentum, settings.weight_decay)
+        objective = Objective(self.score, episodes, start, base, penalty)
+        descent = MomentumDescent(self.lr, self.momentum, self.weight_decay)
         return span.up(descent.minimise(objective, self.schedule(episodes)))
 
     def __call__(self, episodes: Episodes) -> Tensor:
-        return self.settings.score(self.transform(episodes.query), self.weights(episodes))
+        return self.score(self.transform(episodes.query), self.weights(episodes))

@@ -16,7 +16,7 @@ from ...data.episodes import Episodes
 from ...data.features import FeatureSet
 from ...graphs.hierarchy import distances
 from ...graphs.label_graph import LabelGraph
-from ..contract import node_rows
+from ..contract import class_means, node_rows
 from .finetune import FineTune
 
 # %% ../../../nbs/04_learners/regularized/13_initialisation.ipynb #0d8120fc
@@ -44,12 +44,13 @@ class InitialisedFineTune(FineTune):
     def prepare(self, base: FeatureSet, graph: LabelGraph | None) -> None:
         require_choice("init", self.init, ("random", "nearest"))
         super().prepare(base, graph)
+        self.graph = graph
         if graph is not None and self.init == "nearest":
-            coordinates = nearest_base_means(graph, base.classes, self.means)
-            self.node_starts = coordinates @ self.basis
+            means, _ = class_means(base, self.transform(base.features))
+            self.node_starts = nearest_base_means(graph, base.classes, means)
 
     def start(self, episodes: Episodes) -> Tensor:
-        if self.penalty is not None and self.init == "nearest":
-            return self.node_starts[node_rows(self.penalty.graph, episodes)]
+        if self.graph is not None and self.init == "nearest":
+            return self.node_starts[node_rows(self.graph, episodes)]
         weights = random_start(episodes.way, episodes.support.shape[-1])
         return weights.to(episodes.support.device).expand(len(episodes), -1, -1)

@@ -6,7 +6,6 @@
 __all__ = ['TASKS_PER_CLASS', 'TEMPERATURE', 'ADAPTED_CHUNK', 'base_tasks', 'LatentAdaptation', 'LEO']
 
 # %% ../../../nbs/04_learners/regularized/10_leo.ipynb #da2225e3
-from collections.abc import Mapping
 from copy import deepcopy
 from dataclasses import dataclass, field
 from functools import partial
@@ -15,15 +14,24 @@ from typing import Any, Self
 import numpy as np
 from torch import Tensor
 
-from ...basics.errors import InputError
+from ...basics.errors import InputError, require_choice
 from ...data.classwise import mean_by_class
 from ...data.episodes import Episodes, Sampler
 from ...data.features import FeatureSet
 from ...graphs.label_graph import LabelGraph
+from ...graphs.loss import SIMILARITIES
 from ..contract import class_means, node_rows
 from .leo_loops import INNER_STEPS, PlainLEO, gradient_steps, inner_loss
-from .penalty import Penalty, by_shot, make_penalty
+from fsgraph.learners.regularized.penalty import (
+    FORMS,
+    Penalty,
+    Strength,
+    by_shot,
+    is_zero,
+    make_penalty,
+)
 from .support import BaseClasses, shot_of
+from ..settings import with_settings
 
 # %% ../../../nbs/04_learners/regularized/10_leo.ipynb #6960691f
 TASKS_PER_CLASS = 10
@@ -51,9 +59,13 @@ class LatentAdaptation:
 
     form: str = "joint"
     similarity: str = "cosine"
-    strength: Mapping[int, float] = field(default_factory=lambda: {1: 5.0, 5: 1.0})  # λ by shot
+    strength: Strength = field(default_factory=lambda: {1: 5.0, 5: 1.0})  # λ
     rate: float = 1.0  # times the learned step sizes
     steps: int = INNER_STEPS
+
+    def __post_init__(self) -> None:
+        require_choice("form", self.form, FORMS)
+        require_choice("similarity", self.similarity, SIMILARITIES)
 
 # %% ../../../nbs/04_learners/regularized/10_leo.ipynb #73902e2b
 class LEO(PlainLEO):
@@ -64,7 +76,7 @@ class LEO(PlainLEO):
     def adapted(self, **settings: Any) -> Self:
         """A copy whose inner loop has the base classes, and the graph if it is given one."""
         twin = deepcopy(self)
-        twin.adaptation = LatentAdaptation(**settings)
+        twin.adaptation = with_settings(LatentAdaptation(), settings)
         twin.uses_graph = True
         return twin
 
@@ -81,7 +93,7 @@ class LEO(PlainLEO):
         self.base = BaseClasses(examples=means, weights=self.decode(codes))
         self.chunk = ADAPTED_CHUNK
         self.penalty: Penalty | None = None
-        if graph is not None:
+        if graph is not None and not is_zero(settings.strength):
             self.penalty = make_penalty(
                 graph, base.classes, codes, settings.similarity, TEMPERATURE, form=settings.form
             )

@@ -7,7 +7,7 @@ __all__ = ['MinibatchFineTune', 'paper_preset']
 
 # %% ../../../nbs/04_learners/regularized/14_preset.ipynb #3fdfc6f9
 from collections.abc import Iterator
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 
 import torch
 
@@ -25,24 +25,23 @@ class MinibatchFineTune(InitialisedFineTune):
     batch: int = 4
 
     def schedule(self, episodes: Episodes) -> Iterator[Step]:
-        settings = self.settings
         strength = 0.0
         if self.penalty is not None:
-            strength = by_shot(settings.strength, shot_of(episodes)) / len(self.penalty.anchors)
+            strength = by_shot(self.strength, shot_of(episodes)) / len(self.penalty.anchors)
 
         one_hot = episodes.one_hot()
         generator = torch.Generator().manual_seed(0)  # all episodes share one order
-        for _ in range(settings.steps):
+        for _ in range(self.steps):
             order = torch.randperm(one_hot.shape[1], generator=generator, device="cpu")
-            for batch in order.to(one_hot.device).split(settings.batch):
+            for batch in order.to(one_hot.device).split(self.batch):
                 targets = torch.zeros_like(one_hot)
                 targets[:, batch] = one_hot[:, batch] / len(batch)
                 yield Step(targets, strength)
 
 # %% ../../../nbs/04_learners/regularized/14_preset.ipynb #54a0f120
-def paper_preset() -> MinibatchFineTune:
-    """Baseline++'s fine-tuning, with the graph settings of Shen et al."""
-    return MinibatchFineTune(
+def paper_preset(head: str = "cosine") -> MinibatchFineTune:
+    """Chen et al.'s fine-tuning for this kind of head, with the graph settings of Shen et al."""
+    baseline_plus_plus = MinibatchFineTune(
         head="inner",
         preprocess="length",
         scale=2.0,
@@ -53,3 +52,6 @@ def paper_preset() -> MinibatchFineTune:
         momentum=0.9,
         weight_decay=0.001,
     )
+    if head == "cosine":
+        return baseline_plus_plus
+    return replace(baseline_plus_plus, preprocess="none", scale=1.0)

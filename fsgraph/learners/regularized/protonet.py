@@ -19,6 +19,7 @@ from ...data.features import FeatureSet
 from ...graphs.label_graph import LabelGraph
 from ...graphs.loss import similarity
 from .finetune import FineTune
+from ..settings import with_settings
 from ..trainable import Trainable
 
 # %% ../../../nbs/04_learners/regularized/07_protonet.ipynb #7b61bdba
@@ -35,7 +36,7 @@ def prototype_adaptation(**settings: Any) -> FineTune:
         lr=0.05,
         strength={1: 1.0, 5: 0.25},
     )
-    return replace(adaptation, **settings)
+    return with_settings(adaptation, settings)
 
 # %% ../../../nbs/04_learners/regularized/07_protonet.ipynb #f484630c
 class ProtoNet(Trainable):

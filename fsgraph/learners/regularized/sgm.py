@@ -7,14 +7,14 @@ __all__ = ['MOMENTUM', 'TEMPERATURE', 'RAW_START', 'HEAD_VALUES', 'ByClass', 'SG
            'balanced_batches', 'train_heads', 'SGM']
 
 # %% ../../../nbs/04_learners/regularized/11_sgm.ipynb #a0743545
-from collections.abc import Iterator, Mapping
+from collections.abc import Iterator
 from dataclasses import dataclass, field
 
 import numpy as np
 import torch
 from torch import Tensor
 
-from ...basics.errors import require_choice
+from ...basics.errors import require_choice, require_count
 from ...basics.runtime import send
 from ...data.classwise import count_by_class
 from ...data.episodes import Episodes
@@ -22,7 +22,7 @@ from ...data.features import FeatureSet
 from ...graphs.label_graph import LabelGraph
 from ..contract import class_means, node_rows
 from ..preprocessing import centre_and_normalise
-from .penalty import Penalty, by_shot, make_penalty
+from .penalty import Penalty, Strength, by_shot, is_zero, make_penalty
 from .soft_targets import SoftTargets
 from .support import shot_of
 
@@ -49,7 +49,7 @@ class SGMSettings:
     """What J is, and how it is minimised."""
 
     form: str = "joint"  # or "anchored", or "soft"
-    strength: Mapping[int, float] = field(default_factory=lambda: {1: 5.0, 2: 3.0, 5: 1.0})
+    strength: Strength = field(default_factory=lambda: {1: 5.0, 2: 3.0, 5: 1.0})
     window: int = 5
     scale: float = 10.0  # s
     steps: int = 60
@@ -149,6 +149,7 @@ class SGM(SGMSettings):
 
     def prepare(self, base: FeatureSet, graph: LabelGraph | None) -> None:
         require_choice("form", self.form, ("joint", "anchored", "soft"))
+        require_count(1, batch=self.batch, window=self.window)
         self.centre = base.features.mean(0)
         self.names = base.classes
         self.examples = self.transform(base.features)
@@ -158,7 +159,7 @@ class SGM(SGMSettings):
 
         self.soft_targets: SoftTargets | None = None
         self.penalty: Penalty | None = None
-        if graph is None:
+        if graph is None or is_zero(self.strength):
             return
         if self.form == "soft":
             self.soft_targets = SoftTargets(graph, self.means.device)

@@ -51,4 +51,4 @@ class SoftTargets:
         places = [self.names.index(name) for name in names]
         shares = F.normalize(self.shares[places][:, places], p=1, dim=1)
         one_hot = torch.eye(len(names), device=shares.device)
-        return one_hot.lerp(shares, strength)
+        return (one_hot + strength * shares) / (1 + strength)

@@ -79,26 +79,18 @@ def scores_after(learner, base, graphs, episodes):
 
 
 def test_prepare_leaves_the_settings_alone(base):
-    learner = FineTune(without_graph={"scale": 2.0, "lr": 0.5})
+    learner = FineTune(scale=2.0, lr=0.5)
     settings = asdict(learner)
     learner.prepare(base, None)
     assert asdict(learner) == settings
 
 
 def test_a_learner_that_is_prepared_again_equals_a_fresh_one(base, graph, episodes):
-    learner = FineTune(form="joint", steps=3, without_graph={"scale": 2.0, "lr": 0.5})
+    learner = FineTune(form="joint", steps=3)
     for first, second in [(None, graph), (graph, None)]:
         again = scores_after(learner, base, [first, second], episodes)
         fresh = scores_after(learner, base, [second], episodes)
         assert torch.equal(again, fresh)
-
-
-def test_without_graph_holds_in_the_no_graph_arm_only(base, graph, episodes):
-    changes = {"scale": 2.0, "lr": 0.5, "steps": 3, "preprocess": "length"}
-    learner = FineTune(without_graph=changes)
-    for arm, twin in [(None, FineTune(**changes)), (graph, FineTune())]:
-        scores = scores_after(learner, base, [arm], episodes)
-        assert torch.equal(scores, scores_after(twin, base, [arm], episodes))
 
 
 def test_the_chunk_can_be_read_at_any_time_and_shrinks_for_the_joint_form(base, graph):

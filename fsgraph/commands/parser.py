@@ -443,8 +443,8 @@ def reproduce_arguments(parser: ArgumentParser) -> None:
     add(
         "experiment",
         metavar="EXPERIMENT",
-        help="backbone, synthetic, table1 to table6, transductive, prior, gnn, classifier, "
-        "upkeep or defaults",
+        help="backbone, synthetic, table1 to table6, transductive, encoders, prior, gnn, "
+        "classifier, upkeep or defaults",
     )
     add("--data", type=Path, metavar="DIR", help="the folder that holds the benchmarks")
     add(

@@ -15,29 +15,18 @@ from ..basics.errors import InputError
 from ..basics.processes import is_first_process
 from .options import read_graph, read_settings, select_classes
 from ..data.benchmarks import IMAGE_COUNTS, layout_of, read_benchmark
-from ..data.features import FeatureSet, labelled
-from ..data.images import ImageSet, visible
+from ..data.features import FeatureSet
+from ..data.images import visible
 from ..encoders.own import names_a_network, network_from
 from ..training.checkpoints import load_checkpoint, recipe_to_resume
 from ..training.recipes import Recipe, choose_recipe
 from ..training.run_folder import LAST_CHECKPOINT
 from ..training.stages import Data, Stage, plan_text, plans_bfloat16, training_stage
-from ..training.train import require_kind_of_data, train
+from ..training.train import is_feature_file, read_training_data, require_kind_of_data, train
 
 # %% ../../nbs/09_commands/10_train.ipynb #cd85be4e
-def _has_features(args: Namespace) -> bool:
-    return args.data.suffix.lower() == ".npz"
-
-
-def _read_data(args: Namespace, size: int) -> FeatureSet | ImageSet:
-    if _has_features(args):
-        return labelled(FeatureSet.load(args.data))
-    benchmark = read_benchmark(args.data, args.layout)
-    return benchmark.decode(size, args.out.parent / "cache")
-
-# %% ../../nbs/09_commands/10_train.ipynb #88aeb9d6
 def _planned_data(args: Namespace) -> Data:
-    if _has_features(args):
+    if is_feature_file(args.data):
         if not args.data.exists():
             return Data(IMAGE_COUNTS["mini-imagenet"], path=args.data)
         examples, dim = FeatureSet.load(args.data).features.shape
@@ -49,7 +38,7 @@ def _planned_data(args: Namespace) -> Data:
 
 
 def _stage(args: Namespace, recipe: Recipe) -> Stage:
-    require_kind_of_data(recipe, frozen=_has_features(args))
+    require_kind_of_data(recipe, frozen=is_feature_file(args.data))
     if names_a_network(args.backbone):
         raise InputError("A dry run can work out the cost of our own backbones only.")
     bf16 = plans_bfloat16(args.scale, args.device)
@@ -65,32 +54,30 @@ _NOT_SETTINGS = ("name", "frozen", "schedule", "episode", "options", "views")
 _TAKE_A_WORD = ("optimizer", "decay", "style", "backbone", "graphs", "buy")
 
 
-def _require_setting(name: str, value: object) -> None:
+def _require_setting(name: str, values: list[object]) -> None:
     if name in _NOT_SETTINGS:
         raise InputError(f"{name} cannot be changed with --set.")
-    if name not in _TAKE_A_WORD and isinstance(value, str):
-        raise InputError(f"{name} must be a number, or true or false, not {value!r}.")
+    if len(values) > 1 and name not in _TAKE_SEVERAL_VALUES:
+        raise InputError(f"A run takes one value of {name}. Train once for each.")
+    words = [value for value in values if isinstance(value, str)]
+    if words and name not in _TAKE_A_WORD:
+        raise InputError(f"{name} must be a number, or true or false, not {words[0]!r}.")
 
 
 def _changes(args: Namespace) -> dict[str, Any]:
     flags = vars(args)
     changes = {name: flags[name] for name in _RECIPE_FLAGS if flags[name] is not None}
     for name, values in read_settings(args).items():
-        if name in _TAKE_SEVERAL_VALUES:
-            changes[name] = tuple(values)
-        elif len(values) == 1:
-            changes[name] = values[0]
-            _require_setting(name, values[0])
-        else:
-            raise InputError(f"A run takes one value of {name}. Train once for each.")
+        _require_setting(name, values)
+        changes[name] = tuple(values) if name in _TAKE_SEVERAL_VALUES else values[0]
     return changes
 
-
+# %% ../../nbs/09_commands/10_train.ipynb #92186356
 def _train(args: Namespace, recipe: Recipe) -> Path:
     if args.resume:  # before the images are decoded, since it may be at another size
         recipe = recipe_to_resume(recipe, args.out / LAST_CHECKPOINT)
     module = network_from(args.backbone, args.seed) if names_a_network(args.backbone) else None
-    data = _read_data(args, recipe.size)
+    data = read_training_data(args.data, recipe, args.out, args.layout)
     return train(
         recipe,
         data,
@@ -106,7 +93,9 @@ def _train(args: Namespace, recipe: Recipe) -> Path:
 
 def run(args: Namespace) -> None:
     """`fsgraph train`"""
-    recipe = choose_recipe(args.recipe, args.scale, frozen=_has_features(args), **_changes(args))
+    recipe = choose_recipe(
+        args.recipe, args.scale, frozen=is_feature_file(args.data), **_changes(args)
+    )
     if args.dry_run:
         print(plan_text([_stage(args, recipe)]))
         return

@@ -109,8 +109,8 @@ METHODS: dict[str, Callable[[Bench, int], Method]] = {
 
 
 def fine_tuned(bench: Bench, *names: str) -> tuple[str, ...]:
-    """These fine-tuning methods, or the one that stands for them all at `gpu` scale."""
-    return bench.pick(smoke=names, cpu=names, gpu=("fine-tuning",))
+    """These fine-tuning methods, or the one that stands for them all at this scale."""
+    return bench.pick(smoke=names, cpu=("Baseline++",), gpu=("fine-tuning",), paper=names)
 
 # %% ../../nbs/08_experiments/10_adaptation.ipynb #ae6daca3
 def _measure(bench: Bench, method: Method, shot: int, form: str) -> Row:

@@ -25,6 +25,7 @@ EXPERIMENTS = {
     "table6": "imagenet_fs",
     "gnn": "gnn",
     "transductive": "transductive",
+    "encoders": "encoders",
     "prior": "prior",
     "classifier": "classifier",
     "upkeep": "upkeep",

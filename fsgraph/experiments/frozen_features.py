@@ -16,7 +16,8 @@ from ..training.train import load_trained
 # %% ../../nbs/08_experiments/09_frozen_features.ipynb #857ce33f
 def backbone_for(bench: Bench, recipe_name: str) -> str:
     """The recipe that is trained at this scale, when a method asks for this one."""
-    return "rotation" if bench.scale == "gpu" else recipe_name
+    on_a_cpu = "baseline++" if recipe_name == "s2m2" else recipe_name
+    return bench.pick(smoke=recipe_name, cpu=on_a_cpu, gpu="rotation", paper=recipe_name)
 
 
 def mini_imagenet_features(bench: Bench, recipe_name: str) -> FeatureSet:

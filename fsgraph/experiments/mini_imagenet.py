@@ -83,7 +83,7 @@ def _untuned_rows(bench: Bench, shot: int) -> list[Row]:
     shared = shared_features(bench)
     kgtn = meta_trained_per_arm(bench, f"kgtn-{shot}shot", kgtn_recipe(bench, shot), shared)
     rows = []
-    if bench.scale != "gpu":  # where the two backbones are one
+    if bench.scale in ("smoke", "paper"):  # at the others, the two backbones are one
         baseline = mini_imagenet_features(bench, "baseline++")
         rows.append(row("SimpleShot", baseline, learner="centroid"))
     rows += [

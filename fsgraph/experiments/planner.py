@@ -73,13 +73,9 @@ class Planner:
             self.stages["embed", run] = embedding_stage(run, recipe, data, bf16=self.bf16)
 
     def backbone(self, benchmark: str, recipe_name: str) -> None:
-        """A backbone and its features, after the one that it starts from."""
-        start = self.bench.start_of(recipe_name)
-        run = f"{benchmark}-{recipe_name}"
+        """A backbone and its features."""
         recipe = get_recipe(recipe_name, self.bench.scale)
-        if start is not None and not self.bench.given(run, recipe):
-            self.train(f"{benchmark}-{start}", get_recipe(start, self.bench.scale), benchmark)
-        self.train_and_embed(run, recipe, benchmark)
+        self.train_and_embed(f"{benchmark}-{recipe_name}", recipe, benchmark)
 
     def mini_imagenet_features(self, recipe_name: str) -> None:
         """A backbone on Mini-ImageNet, unless a file of features stands in."""

@@ -13,6 +13,7 @@ from ..basics.errors import require_choice
 from .adaptation import leo_recipe, protonet_recipe
 from .backbone import BACKBONE_RECIPE
 from .bench import Bench
+from .encoders import conv4_recipe
 from .frozen_features import shared_backbone
 from .gnn import frozen_recipes, pixel_runs
 from .imagenet_fs import benchmark_of
@@ -84,6 +85,12 @@ def _three_data_sets(plan: Planner) -> None:
     _pretrained(plan, "tiny-imagenet", "clinc150")
 
 
+def _encoders(plan: Planner) -> None:
+    plan.train_and_embed("mini-imagenet-conv4", conv4_recipe(plan.bench), "mini-imagenet")
+    _shared_features(plan)
+    _pretrained(plan, "mini-imagenet")
+
+
 def _pretrained(plan: Planner, *folders: str) -> None:
     for folder in folders:
         plan.measure("with a pretrained encoder", folder, pretrained=True)
@@ -108,6 +115,7 @@ PLANS: dict[str, Callable[[Planner], None]] = {
     "table6": _many_classes,
     "gnn": _gnn,
     "transductive": _transductive,
+    "encoders": _encoders,
     "prior": _three_data_sets,
     "classifier": _classifier,
     "upkeep": _upkeep,

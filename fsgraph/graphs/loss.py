@@ -4,7 +4,7 @@
 
 # %% auto #0
 __all__ = ['SIMILARITIES', 'AUTO_EXACT_NODES', 'similarity', 'node_losses', 'exact_loss', 'Sample', 'NodeSampler', 'sampled_loss',
-           'GraphLoss']
+           'require_temperature', 'GraphLoss']
 
 # %% ../../nbs/01_graphs/06_loss.ipynb #dc7dcf20
 from collections.abc import Sequence
@@ -107,7 +107,8 @@ def sampled_loss(theta: Tensor, sample: Sample, kind: str, temperature: float) -
     return (context * (log_z[..., None] - visit_scores)).sum(-1).mean(-1)
 
 # %% ../../nbs/01_graphs/06_loss.ipynb #52ba40ec
-def _require_temperature(temperature: float) -> None:
+def require_temperature(temperature: float) -> None:
+    """Refuse one that cannot be divided by."""
     if not temperature > 0:
         raise InputError(f"temperature must be above zero, not {temperature}.")
 
@@ -193,7 +194,7 @@ class GraphLoss(nn.Module):
         require_count(1, dim=dim, window=window, batch=batch, walks=walks)
         require_count(2, negatives=negatives, nodes=len(graph.nodes))
         require_bias(p, q)
-        _require_temperature(temperature)
+        require_temperature(temperature)
         rows = _class_rows(graph, classes)
         edges = Edges(graph.taxonomy)
         generator = torch.Generator().manual_seed(seed)

@@ -43,6 +43,7 @@ class Entry:
 _FINE_TUNE = "regularized.finetune.FineTune"
 _COSINE = {"scale": 5.0, "lr": 0.1, "strength": {1: 1.0, 5: 0.5}}
 _LINEAR = _COSINE | {"head": "inner", "lr": 0.03, "strength": {1: 2.0, 5: 1.0}}
+_SGM = {"scale": 5.0, "lr": 0.025, "strength": {1: 100.0, 2: 50.0, 5: 20.0}}
 
 # %% ../../nbs/04_learners/02_catalog.ipynb #cdd21af0
 _LEO_RECIPE = {
@@ -73,7 +74,7 @@ _ENTRIES = [
     Entry("cosine-joint", _FINE_TUNE, settings=_COSINE | {"form": "joint"}),
     Entry("linear", _FINE_TUNE, settings=_LINEAR),
     Entry("linear-joint", _FINE_TUNE, settings=_LINEAR | {"form": "joint"}),
-    Entry("sgm", "regularized.sgm.SGM"),
+    Entry("sgm", "regularized.sgm.SGM", settings=_SGM),
     Entry("tim", "transductive.tim.TIM"),
     Entry("pt-map", "transductive.pt_map.PTMAP"),
     Entry("protonet", "regularized.protonet.ProtoNet", recipe={}),

@@ -55,9 +55,10 @@ def with_settings(learner: T, settings: Mapping[str, Any]) -> T:
         raise InputError(f"{type(learner).__name__} has no settings to change.")
 
     names = [field.name for field in fields(learner) if field.init]
+    is_built_in = type(learner).__module__.startswith("fsgraph.")
     for name, value in settings.items():
         require_choice("setting", name, names)
         lacking = _what_is_lacking(name, getattr(learner, name), value)
-        if lacking:
+        if is_built_in and lacking:
             raise InputError(f"{name} must be {lacking}, not {value!r}.")
     return replace(learner, **settings)

@@ -69,7 +69,7 @@ def load_checkpoint(path: Path) -> tuple[dict[str, Tensor], dict[str, Any]]:
 _FIRST_BACKBONES = {"wrn28-10-dropout": "wrn28-10", "conv4-gnn": "conv4-wide"}
 
 
-def _first_paper_recipe(recipe: Recipe) -> Recipe:
+def _as_first_released(recipe: Recipe) -> Recipe:
     earlier = recipe.but(views=None, warm_up=0, halve_every=None)
     if recipe.backbone in _FIRST_BACKBONES:
         earlier = earlier.but(backbone=_FIRST_BACKBONES[recipe.backbone])
@@ -80,30 +80,6 @@ def _first_paper_recipe(recipe: Recipe) -> Recipe:
     return earlier
 
 
-# The settings of S2M2_R that changed at `cpu` scale, each as it is now and as it was first.
-_CPU_S2M2_CHANGES = {
-    "crops": ((48, 48, 48, 64, 80), (80,)),
-    "mixup_from": (0.4, 0.1),
-    "steps": (4500, 400),
-    "batch": (96, 64),
-    "lr": (0.03, 0.006),
-    "validations": (10, 4),
-}
-
-
-def _first_cpu_s2m2(recipe: Recipe) -> Recipe:
-    """A setting that the user has changed stays as it is."""
-    present = {"crops": recipe.crops, **recipe.options, **vars(recipe.schedule)}
-    changes = _CPU_S2M2_CHANGES.items()
-    return recipe.but(**{name: first for name, (now, first) in changes if present[name] == now})
-
-
-def _as_first_released(recipe: Recipe) -> Recipe:
-    if recipe.name == "s2m2" and recipe.schedule.optimizer == "muon":
-        return _first_cpu_s2m2(recipe)
-    return _first_paper_recipe(recipe)
-
-# %% ../../nbs/06_training/11_checkpoints.ipynb #bdbbfd7a
 def recipe_to_resume(recipe: Recipe, last: Path) -> Recipe:
     """`recipe`, or its earlier form if the run whose checkpoint is `last` began with that."""
     earlier = _as_first_released(recipe)

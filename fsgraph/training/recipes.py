@@ -192,9 +192,9 @@ _CPU_ON_PIXELS = {
         name="s2m2",
         backbone="small-resnet",
         size=80,
-        crops=(48, 48, 48, 64, 80),
-        options={"scale": 8.0, "mixup_from": 0.4},
-        schedule=_muon(steps=4500, batch=96, lr=0.03, validations=10),
+        crops=(80,),
+        options={"scale": 8.0, "mixup_from": 0.1},
+        schedule=_muon(steps=400, batch=64, lr=0.006, validations=4),
     ),
     "rotation": Recipe(
         name="rotation",

@@ -1,5 +1,5 @@
 import json
-from dataclasses import replace
+from dataclasses import dataclass, replace
 from typing import ClassVar
 
 import numpy as np
@@ -111,6 +111,7 @@ def test_one_value_is_that_learner_and_needs_no_validation(planted, tree):
         ({"search": {"rate": [1]}}, "Unknown setting 'rate'"),
         ({"search": {"lr": [0.1, "fast"]}}, "lr must be a number"),
         ({"search": {"strength": [float("nan")]}}, "strength must be a number"),
+        ({"search": {"temperature": [0]}}, "temperature must be above zero"),
         ({"search": {"steps": [-1]}}, "steps must be a whole number"),
         ({"search": {"with_base": [1]}}, "true or false"),
         ({"search": {"form": ["jiont"]}}, "Unknown form"),
@@ -123,6 +124,15 @@ def test_one_value_is_that_learner_and_needs_no_validation(planted, tree):
 def test_a_bad_setting_is_named(planted, options, message):
     with pytest.raises(InputError, match=message):
         evaluate(planted, **{"learner": "cosine", "episodes": 2, **options})
+
+
+def test_a_users_dataclass_takes_any_value(planted):
+    @dataclass
+    class Signed(Noting):
+        sign: int = 1
+
+    result = evaluate(planted, learner=Signed(), search={"sign": [-0.5, 0.5]}, episodes=2)
+    assert result.settings["search"]["baseline"]["chosen"] == {"sign": 0.5}
 
 
 class Calibrated(Noting):

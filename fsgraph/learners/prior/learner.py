@@ -19,7 +19,7 @@ import torch
 from numpy.typing import ArrayLike
 from torch import Tensor
 
-from ...basics.errors import InputError
+from ...basics.errors import InputError, require_choice
 from ...data.episodes import Episodes
 from ...data.features import FeatureSet
 from ...graphs.kernels import Kernels, make_kernels
@@ -203,6 +203,9 @@ class Prior:
     def __post_init__(self) -> None:
         if not 0 <= self.floor <= 1:
             raise InputError(f"floor must be a share from 0 to 1, not {self.floor}.")
+        require_choice("dense", self.dense, (None, True, False))
+        if isinstance(self.text, str | int | float):
+            raise InputError("text is a vector for each label. Use --label-text.")
 
     def with_text(self, text: Mapping[str, ArrayLike]) -> Self:
         """A copy with label text as one more kernel."""

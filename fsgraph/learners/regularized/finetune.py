@@ -17,7 +17,7 @@ from ...basics.errors import require_choice
 from ...data.episodes import Episodes
 from ...data.features import FeatureSet
 from ...graphs.label_graph import LabelGraph
-from ...graphs.loss import SIMILARITIES, similarity
+from ...graphs.loss import SIMILARITIES, require_temperature, similarity
 from ..contract import class_means
 from ..preprocessing import centre_and_normalise, centre_of
 from .descent import MomentumDescent, Objective, Step
@@ -55,6 +55,7 @@ class FineTuneSettings:
         require_choice("head", self.head, SIMILARITIES)
         require_choice("graph_similarity", self.graph_similarity, SIMILARITIES)
         require_choice("form", self.form, FORMS)
+        require_temperature(self.temperature)
 
     def score(self, x: Tensor, weights: Tensor) -> Tensor:
         """Logits `[E, n, way]`, with the classes first in memory, as the support loss wants."""

@@ -11,6 +11,7 @@ from dataclasses import dataclass, replace
 
 import torch
 
+from ...basics.errors import require_count
 from ...data.episodes import Episodes
 from .descent import Step
 from .initialisation import InitialisedFineTune
@@ -23,6 +24,10 @@ class MinibatchFineTune(InitialisedFineTune):
     """`steps` epochs of small batches, with both terms as means."""
 
     batch: int = 4
+
+    def __post_init__(self) -> None:
+        super().__post_init__()
+        require_count(1, batch=self.batch)
 
     def schedule(self, episodes: Episodes) -> Iterator[Step]:
         strength = 0.0

@@ -51,7 +51,7 @@ def _protonet(bench: Bench, shot: int) -> Method:
     else:
         features = shared_features(bench)
         recipe = protonet_recipe(bench, shot)
-        protonet = meta_trained(bench, f"protonet-frozen-{shot}shot", recipe, features)
+        protonet = meta_trained(bench, f"protonet-{shot}shot", recipe, features)
     assert isinstance(protonet, ProtoNet)
 
     grid = {

@@ -50,7 +50,7 @@ def _three_kinds_of_learner(plan: Planner) -> None:
         if plan.bench.scale == "paper":
             plan.mini_imagenet_features("protonet")
         else:
-            plan.meta_train(f"protonet-frozen-{shot}shot", protonet_recipe(plan.bench, shot))
+            plan.meta_train(f"protonet-{shot}shot", protonet_recipe(plan.bench, shot))
         plan.meta_train(f"leo-{shot}shot", leo_recipe(plan.bench, shot))
     plan.measure("the learners", "mini-imagenet")
 

@@ -213,9 +213,16 @@ def _choices(
     task: _Task,
     device: str | None,
 ) -> dict[str, Choice]:
-    judge = cache(lambda: _validation_judge(data, graph, task, device))
+    @cache
+    def validation_judge() -> Judge:
+        """Made on first use, since a search with nothing to choose needs no validation classes."""
+        return _validation_judge(data, graph, task, device)
+
+    def judge(learner: Learner, arm: str) -> float:
+        return validation_judge()(learner, arm)
+
     arms = ["baseline"] if graph is None else SEARCHED_ARMS
-    return run_search(make, grid, lambda learner, arm: judge()(learner, arm), arms=arms)
+    return run_search(make, grid, judge, arms=arms)
 
 
 def _first_candidate(make: _Maker, grid: Grid) -> Any:
@@ -245,7 +252,7 @@ def _describe(
         top_k=int(task.top_k),
         unlabelled=int(task.unlabelled),
         uneven=task.uneven,
-        imbalance=task.imbalance and float(task.imbalance),
+        imbalance=None if task.imbalance is None else float(task.imbalance),
         split=task.split,
         drawn_split=drawn_split,
     )

@@ -11,7 +11,6 @@ import math
 from collections.abc import Callable, Mapping, Sequence
 from dataclasses import dataclass, replace
 from itertools import product
-from numbers import Real
 from typing import Any
 
 import numpy as np
@@ -22,6 +21,7 @@ from ..data.episodes import Plan
 from ..data.features import FeatureSet, in_part, part
 from ..graphs.label_graph import LabelGraph
 from ..learners.contract import Learner
+from ..learners.settings import is_number
 
 # %% ../../nbs/05_analysis/09_search.ipynb #7305ebd3
 Grid = Mapping[str, Sequence[Any]]  # the values to try, by the name of the setting
@@ -51,15 +51,11 @@ class Choice:
     at_edge: list[str]
 
 
-def _is_number(value: object) -> bool:
-    return isinstance(value, Real) and not isinstance(value, bool)
-
-
 def edges_of(candidate: Candidate, grid: Grid) -> list[str]:
     """The numeric settings in which `candidate` has the grid's first or last value."""
     names = []
     for name, values in grid.items():
-        is_range = len(values) > 1 and all(map(_is_number, values))
+        is_range = len(values) > 1 and all(map(is_number, values))
         if is_range and candidate[name] != 0 and candidate[name] in (min(values), max(values)):
             names.append(name)
     return names

@@ -9,14 +9,12 @@ __all__ = ['PER_CLASS', 'DINOV2_SIZES', 'SHOTS', 'conv4_recipe', 'encoders']
 from collections.abc import Iterator
 from functools import partial
 
-import pandas as pd
-
 from ..analysis.evaluate import evaluate
 from ..data.benchmarks import read_benchmark
 from ..data.features import FeatureSet
 from ..data.sources import Source
 from ..encoders.views import Views
-from .bench import Bench
+from .bench import Bench, is_among_first
 from .datasets import embedded_once
 from .frozen_features import shared_features
 from .record import Row
@@ -38,21 +36,18 @@ def conv4_recipe(bench: Bench) -> Recipe:
     return recipe.but(crops=(32, 32, 48), views=at_48_pixels, steps=1000, batch=128, validations=2)
 
 
-def _is_early(labels: pd.Series) -> pd.Series:
-    return labels.groupby(labels).cumcount() < PER_CLASS
-
-
 def _first_pictures(bench: Bench) -> Source:
     table = read_benchmark(bench.folder("mini-imagenet")).table.astype(str)
-    table = table[_is_early(table.label)]
+    table = table[is_among_first(table.label, PER_CLASS)]
     return Source("image", list(table.path), list(table.label), {"split": list(table.split)})
 
 
 def _feature_sets(bench: Bench) -> Iterator[tuple[str, FeatureSet]]:
     conv4 = bench.train("mini-imagenet-conv4", conv4_recipe(bench), "mini-imagenet")
     for features in (bench.embedded("mini-imagenet", conv4), shared_features(bench)):
-        is_early = _is_early(pd.Series(features.labels)).to_numpy()
-        yield features.meta["backbone"].partition(",")[0], features[is_early]
+        is_early = is_among_first(features.labels, PER_CLASS)
+        network, _, _recipe = features.meta["backbone"].partition(",")
+        yield network, features[is_early]
 
     for size in bench.pick(smoke=(), cpu=DINOV2_SIZES):
         name = f"mini-imagenet-dinov2-{size}"

@@ -17,7 +17,7 @@ from ..data.columns import Columns
 from ..data.sources import read_class_list
 from ..graphs.label_graph import LabelGraph
 
-# %% ../../nbs/09_commands/03_options.ipynb #bc566a42
+# %% ../../nbs/09_commands/03_options.ipynb #e177e36b
 @overload
 def read_graph(args: Namespace, name: str) -> LabelGraph: ...
 @overload
@@ -28,7 +28,7 @@ def read_graph(args: Namespace, name: str | None) -> LabelGraph | None:
         return None
     if name == "wordnet":
         return LabelGraph.wordnet()
-    return LabelGraph.read(name, columns=args.columns, direction=args.direction)
+    return LabelGraph.read(name, shape=args.shape, columns=args.columns, direction=args.direction)
 
 # %% ../../nbs/09_commands/03_options.ipynb #a2c2cc94
 @overload

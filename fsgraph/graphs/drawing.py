@@ -18,15 +18,16 @@ from .hierarchy import nearest_kept
 from .label_graph import LabelGraph
 from .taxonomy import Taxonomy, inner_rows
 
-# %% ../../nbs/01_graphs/11_drawing.ipynb #fe4ea140
+# %% ../../nbs/01_graphs/11_drawing.ipynb #9c5cb763
 def describe(graph: LabelGraph) -> dict[str, Any]:
-    """The shape that was read, the counts, what was ignored, and three sample paths."""
+    """The shape that was read and why, the counts, what was ignored, and three sample paths."""
     taxonomy = graph.taxonomy
     leaves = sorted(set(range(len(graph.nodes))) - inner_rows(taxonomy))
     samples = dict.fromkeys([leaves[0], leaves[len(leaves) // 2], leaves[-1]])
     with_several_parents = [parents for parents in taxonomy.parents if len(parents) > 1]
     return {
         "shape": taxonomy.shape,
+        "why": taxonomy.why or None,
         "nodes": len(graph.nodes),
         "edges": len(graph.edges),
         "roots": len(graph.roots),

@@ -5,7 +5,7 @@
 # %% auto #0
 __all__ = ['LabelGraph', 'as_graph', 'shuffled', 'graph_to_json', 'graph_from_json']
 
-# %% ../../nbs/01_graphs/08_label_graph.ipynb #0c0bd160
+# %% ../../nbs/01_graphs/08_label_graph.ipynb #5aade79e
 from collections import Counter
 from collections.abc import Iterable, Mapping, Sequence
 from dataclasses import astuple, replace
@@ -20,8 +20,16 @@ from torch import Tensor
 from ..basics.errors import InputError, require_count
 from .edges import Edges
 from .matching import as_mapping, match
+from .readers.digraphs import from_digraph
 from .readers.recognise import read_taxonomy
-from .taxonomy import Node, Taxonomy, assemble, edge_nodes
+from fsgraph.graphs.taxonomy import (
+    Node,
+    Taxonomy,
+    assemble,
+    edge_nodes,
+    has_edges,
+    warn_of_odd_edges,
+)
 from .walks import Walker
 from .wordnet import is_wordnet, wordnet_nouns
 
@@ -51,7 +59,7 @@ def _with_class_nodes(
     kept = taxonomy.above(rows.values())
     return replace(kept, nodes=kept.nodes + tuple(added)), class_nodes
 
-# %% ../../nbs/01_graphs/08_label_graph.ipynb #04f3ddaa
+# %% ../../nbs/01_graphs/08_label_graph.ipynb #4011a831
 def _to_digraph(taxonomy: Taxonomy, class_nodes: Mapping[str, str]) -> "nx.DiGraph":
     import networkx as nx
 
@@ -63,23 +71,7 @@ def _to_digraph(taxonomy: Taxonomy, class_nodes: Mapping[str, str]) -> "nx.DiGra
             digraph.add_edge(parent, node.id)
     return digraph
 
-
-def _from_digraph(digraph: "nx.DiGraph") -> Taxonomy:
-    if not digraph.is_directed():
-        raise InputError("The graph must be a DiGraph, with edges from parent to child.")
-    nodes = []
-    for key, attributes in digraph.nodes(data=True):
-        node = Node(
-            id=str(key),
-            name=str(attributes.get("name", key)),
-            parents=tuple(str(parent) for parent in digraph.pred[key]),
-            gloss=attributes.get("gloss", ""),
-            aliases=tuple(attributes.get("aliases", ())),
-        )
-        nodes.append(node)
-    return assemble(nodes)
-
-# %% ../../nbs/01_graphs/08_label_graph.ipynb #a74a086b
+# %% ../../nbs/01_graphs/08_label_graph.ipynb #7bf21483
 class LabelGraph:
     """A directed acyclic graph of labels.
 
@@ -99,13 +91,18 @@ class LabelGraph:
 
     @classmethod
     def read(
-        cls, path: str | Path, *, columns: Sequence[str] | None = None, direction: str | None = None
+        cls,
+        path: str | Path,
+        *,
+        shape: str | None = None,
+        columns: Sequence[str] | None = None,
+        direction: str | None = None,
     ) -> Self:
-        """From a taxonomy file.
+        """From a taxonomy file, whose `shape` is recognised unless it is given.
 
         `columns` names the ranks of a table; `direction` is `parent-child` or `child-parent`.
         """
-        return cls(read_taxonomy(path, columns=columns, direction=direction))
+        return cls(read_taxonomy(path, shape=shape, columns=columns, direction=direction))
 
     @classmethod
     def from_edges(cls, edges: Iterable[tuple[Any, Any]]) -> Self:
@@ -113,12 +110,16 @@ class LabelGraph:
         nodes = []
         for parent, child in edges:
             nodes += edge_nodes(str(parent), str(child))
-        return cls(assemble(nodes))
+        taxonomy = assemble(nodes)
+        warn_of_odd_edges(taxonomy, "The graph")
+        return cls(taxonomy)
 
     @classmethod
     def from_networkx(cls, graph: "nx.DiGraph") -> Self:
         """From a DiGraph whose edges point from parent to child. The inverse of `to_networkx`."""
-        return cls(_from_digraph(graph), graph.graph.get("classes"))
+        taxonomy = from_digraph(graph)
+        warn_of_odd_edges(taxonomy, "The graph")
+        return cls(taxonomy, graph.graph.get("classes"))
 
     def to_networkx(self) -> "nx.DiGraph":
         """A DiGraph from parent to child, with each node's `name`, `gloss` and `aliases`."""
@@ -162,6 +163,8 @@ class LabelGraph:
         labels = [str(label) for label in classes]
         rows = match(self.taxonomy, labels, known_nodes, keep_unknown=keep_unknown)
         taxonomy, class_nodes = _with_class_nodes(self.taxonomy, labels, rows)
+        if rows and not has_edges(taxonomy) and has_edges(self.taxonomy):
+            warn_of_odd_edges(taxonomy, "Every class is a root. The graph above them")
         return type(self)(taxonomy, class_nodes)
 
     def walks(

@@ -6,7 +6,7 @@
 __all__ = ['Lookup', 'meanings_in_words', 'with_nearest', 'candidates_of', 'match', 'read_mapping', 'as_mapping', 'name_beside',
            'with_name']
 
-# %% ../../nbs/01_graphs/09_matching.ipynb #66e96a09
+# %% ../../nbs/01_graphs/09_matching.ipynb #3a76c3c1
 from collections import defaultdict
 from collections.abc import Callable, Mapping, Sequence
 from difflib import get_close_matches
@@ -17,7 +17,7 @@ from typing import Any
 from ..basics.errors import InputError, listed
 from ..basics.startup import collector_paused
 from ..basics.tables import from_text, loosely, read_table
-from .taxonomy import Taxonomy
+from .taxonomy import Taxonomy, inner_rows
 from .wordnet import is_wordnet
 
 # %% ../../nbs/01_graphs/09_matching.ipynb #24d0763d
@@ -120,7 +120,31 @@ def _unknown_message(taxonomy: Taxonomy, unknown: Sequence[str]) -> str:
         f"{_wordnet_advice(taxonomy)}"
     )
 
-# %% ../../nbs/01_graphs/09_matching.ipynb #167935ad
+# %% ../../nbs/01_graphs/09_matching.ipynb #b33cb1f8
+def _numbers_at_every_level(
+    taxonomy: Taxonomy, labels: Sequence[str], candidates: Mapping[str, list[int]]
+) -> dict[str, list[int]]:
+    """The meanings of the labels that are numbers, if some of them name several nodes."""
+    numbers = [label for label in labels if label.isdigit()]
+    meant = [taxonomy.nodes[row] for label in numbers for row in candidates[label]]
+    if not any(node.name.isdigit() for node in meant):
+        return {}
+    rows_named = _lookup(taxonomy, str.strip).names
+    named = {}
+    for label in numbers:
+        is_an_id = label in taxonomy.row and taxonomy.nodes[taxonomy.row[label]].name != label
+        if label in rows_named and not is_an_id:
+            named[label] = rows_named[label]
+    if all(len(rows) == 1 for rows in named.values()):
+        return {}
+
+    inner = inner_rows(taxonomy)
+    leaves = {label: [row for row in rows if row not in inner] for label, rows in named.items()}
+    each_names_a_leaf = all(len(rows) == 1 for rows in leaves.values())
+    some_name_nothing_else = any(len(rows) == 1 for rows in named.values())
+    return leaves if each_names_a_leaf and some_name_nothing_else else named
+
+# %% ../../nbs/01_graphs/09_matching.ipynb #b00a22bb
 def candidates_of(
     taxonomy: Taxonomy, labels: Sequence[str], mapping: Mapping[str, str]
 ) -> dict[str, list[int]]:
@@ -135,7 +159,8 @@ def candidates_of(
         if unmatched:
             lookup = _lookup(taxonomy, fold)
             candidates |= {label: lookup(wanted[label]) for label in unmatched}
-    return candidates
+    unmapped = [label for label in wanted if label not in mapping]
+    return candidates | _numbers_at_every_level(taxonomy, unmapped, candidates)
 
 
 def match(

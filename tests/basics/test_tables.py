@@ -45,3 +45,27 @@ def test_a_file_that_is_too_large_is_refused(write, monkeypatch):
     assert read_text(write("small.txt", "cat")) == "cat"
     with pytest.raises(ValueError, match="larger than the limit"):
         read_text(write("large.txt", "cats"))
+
+
+@pytest.mark.parametrize("separator", [",", "\t"])
+def test_a_cell_may_be_a_long_text(write, separator):
+    long = "word " * 50_000 + "end"
+    file = write("long.csv", f'label{separator}text\ncat{separator}"{long}"\n')
+    assert list(read_table(file, needs=["text"]).text) == [long]
+
+
+@pytest.mark.parametrize(
+    ("cells", "texts"),
+    [
+        (['"Weird" Al', "plain"], ['"Weird" Al', "plain"]),
+        (['"never closed', "plain"], ['"never closed', "plain"]),
+        (['"Big', "plain", '12"'], ['"Big', "plain", '12"']),
+        (
+            ['"a ""quoted"" cell"', '"two\nlines"', '"a\tb"'],
+            ['a "quoted" cell', "two\nlines", "a\tb"],
+        ),
+    ],
+)
+def test_quotes_in_a_tsv_are_quoting_only_if_they_are_well_formed(write, cells, texts):
+    rows = "".join(f"x\t{cell}\n" for cell in cells)
+    assert list(read_table(write("t.tsv", f"label\ttext\n{rows}"), needs=["text"]).text) == texts

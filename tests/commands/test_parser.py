@@ -11,6 +11,7 @@ from fsgraph.commands.parser import COMMANDS
 from fsgraph.data.benchmarks import BENCHMARKS
 from fsgraph.encoders.backbones import BACKBONES
 from fsgraph.experiments.catalog import EXPERIMENTS
+from fsgraph.graphs.readers.recognise import SHAPES
 from fsgraph.learners.catalog import READY
 from fsgraph.training.recipes import RECIPES, SCALES
 
@@ -53,6 +54,11 @@ def test_the_help_lists_the_backbones():
     assert names_in(arguments_of("train")["--backbone"]["help"]) == sorted(
         [*BACKBONES, "FILE.py:NAME"]
     )
+
+
+def test_the_help_lists_the_shapes():
+    text = arguments_of("graph")["--shape"]["help"].removeprefix("read the taxonomy as ")
+    assert names_in(text) == sorted(shape.option for shape in SHAPES)
 
 
 def test_the_help_lists_the_layouts():

@@ -11,6 +11,7 @@ from episodes import episodes, memory, transductive
 from estimate import estimate
 from gpu import gpu
 from measure import Comparison
+from reading import reading
 from scale import loss
 from startup import startup
 from training import training
@@ -30,6 +31,7 @@ BENCHMARKS = {
     "training": training,
     "startup": startup,
     "answers": answers,
+    "reading": reading,
     "estimate": estimate,
     "gpu": gpu,
 }

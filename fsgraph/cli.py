@@ -5,12 +5,14 @@
 # %% auto #0
 __all__ = ['MISTAKE', 'INTERRUPTED', 'PIPE_CLOSED', 'make_parser', 'main']
 
-# %% ../nbs/09_commands/01_cli.ipynb #f2149fd5
+# %% ../nbs/09_commands/01_cli.ipynb #1124c662
+import io
 import logging
 import sys
 import warnings
-from argparse import ArgumentParser
+from argparse import ArgumentParser, Namespace
 from collections.abc import Sequence
+from contextlib import nullcontext, redirect_stdout
 from importlib import import_module
 
 from .basics.errors import InputError
@@ -31,18 +33,44 @@ def make_parser() -> ArgumentParser:
         command.add_arguments(subparser)
     return parser
 
-# %% ../nbs/09_commands/01_cli.ipynb #b1b0574e
+# %% ../nbs/09_commands/01_cli.ipynb #80d2fee6
 def _show_progress() -> None:
     log = logging.getLogger("fsgraph")
     log.handlers = [logging.StreamHandler()]
     log.setLevel(logging.INFO)
 
 
-def _show_warning(message: Warning | str, *_where: object, **_options: object) -> None:
-    """A warning without the file and line that raised it, which are no use to a user."""
-    print(f"warning: {message}", file=sys.stderr)
+def _show_warnings() -> None:
+    shown = set()
 
-# %% ../nbs/09_commands/01_cli.ipynb #1cfd50ed
+    def show(message: Warning | str, *_where: object, **_options: object) -> None:
+        """Without the file and line that raised it, which are no use to a user."""
+        if str(message) not in shown:
+            shown.add(str(message))
+            print(f"warning: {message}", file=sys.stderr)
+
+    warnings.showwarning = show
+
+
+def _print_any_character() -> None:
+    for stream in (sys.stdout, sys.stderr):
+        if isinstance(stream, io.TextIOWrapper):
+            stream.reconfigure(errors="backslashreplace")
+
+# %% ../nbs/09_commands/01_cli.ipynb #a1b6fe55
+def _run(args: Namespace) -> None:
+    with collector_paused():
+        from fsgraph.basics.outputs import STANDARD_OUTPUT, standard_descriptor
+        from fsgraph.commands.guard import guard, output_files
+
+        guard(args)
+        command = import_module(f"fsgraph.commands.{args.command}")
+
+    descriptors = [standard_descriptor(path) for path in output_files(args).values()]
+    with redirect_stdout(sys.stderr) if STANDARD_OUTPUT in descriptors else nullcontext():
+        command.run(args)
+
+# %% ../nbs/09_commands/01_cli.ipynb #7e2ea7dc
 MISTAKE = 2  # as argparse gives for a bad flag
 # A shell reports death by a signal as 128 plus the signal's number.
 INTERRUPTED = 130  # Ctrl-C
@@ -53,13 +81,12 @@ def main(argv: Sequence[str] | None = None) -> int:
     """Run a command, and return its exit status."""
     args = make_parser().parse_args(argv)
     _show_progress()
+    _print_any_character()
     skip_the_last_collection()
     try:
         with warnings.catch_warnings():
-            warnings.showwarning = _show_warning
-            with collector_paused():
-                command = import_module(f"fsgraph.commands.{args.command}")
-            command.run(args)
+            _show_warnings()
+            _run(args)
     except BrokenPipeError:
         return PIPE_CLOSED
     except (InputError, OSError) as error:

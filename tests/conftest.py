@@ -71,9 +71,10 @@ def embedded(monkeypatch):
         return torch.nn.functional.normalize(torch.tensor(np.stack(list(map(vector_of, texts)))))
 
     network = Network(encode, commit="0" * 40)
-    config = ({"vocab_size": 1}, network.commit)
+    config = ({}, network.commit)
     monkeypatch.setattr("fsgraph.encoders.encoder.load_pretrained", lambda *_, **__: network)
     monkeypatch.setattr("fsgraph.encoders.encoder.read_config", lambda *_, **__: config)
+    monkeypatch.setattr("fsgraph.encoders.encoder.modality_of", lambda _: "text")
     return asked
 
 

@@ -258,14 +258,17 @@ def from_text(cell: str) -> str:
     """A cell of one of our own tables, as it was before `as_text`."""
     return cell[1:] if cell.startswith("'") and cell[1:].startswith(_FORMULA_STARTS) else cell
 
-# %% ../../nbs/10_basics/04_tables.ipynb #7a06fa9c
+# %% ../../nbs/10_basics/04_tables.ipynb #bf5e44d4
 DECIMALS = 6
 
 
 @contextmanager
 def table_writer(path: Path) -> Iterator[Callable[[Iterable[object]], None]]:
     """Gives a function that writes one row."""
-    with atomic(path) as draft, draft.open("w", newline="", encoding="utf-8-sig") as file:
+    with (
+        atomic(path) as draft,
+        draft.open("w", newline="", encoding="utf-8-sig", errors="backslashreplace") as file,
+    ):
         writer = csv.writer(file)
 
         def write_row(cells: Iterable[object]) -> None:

@@ -5,7 +5,7 @@
 # %% auto #0
 __all__ = ['from_tensor', 'is_empty', 'vectors_of', 'embedded_of', 'Targets', 'targets_of', 'split_unlabelled', 'vectors_by_key']
 
-# %% ../../nbs/07_classifier/18_arguments.ipynb #87ad7020
+# %% ../../nbs/07_classifier/18_arguments.ipynb #3f98eabe
 import warnings
 from collections.abc import Mapping, Sequence
 from dataclasses import dataclass, replace
@@ -25,6 +25,7 @@ from ..basics.errors import InputError, listed
 from .examples import Embedded, Examples, bare
 from .model_encoder import ModelEncoder
 from .upkeep.reuse import embed_new
+from ..data.labels import as_objects, is_missing, present
 
 # %% ../../nbs/07_classifier/18_arguments.ipynb #e5767721
 def from_tensor(values: Any) -> Any:
@@ -92,7 +93,7 @@ def embedded_of(
     embedded = embed_new(_encoder_for_items(encoder), items, known)
     return replace(embedded, x=vectors_of(estimator, embedded.x, encoder, reset=reset))
 
-# %% ../../nbs/07_classifier/18_arguments.ipynb #56553f9f
+# %% ../../nbs/07_classifier/18_arguments.ipynb #3f063463
 @dataclass(frozen=True, eq=False)
 class Targets:
     """What came beside `X`."""
@@ -120,10 +121,17 @@ def targets_of(y: Any, sample_weight: Any, ids: Any, first_id: int) -> Targets:
     """Rows with no ids are numbered from `first_id`."""
     if y is None:
         raise InputError("GraphClassifier requires y to be passed, but the target y is None.")
-    labels = column_or_1d(from_tensor(y), warn=True)
-    has_label = ~pd.isna(labels) if labels.dtype == object else np.ones(len(labels), dtype=bool)
-    if not has_label.all():
-        labels = np.array(labels[has_label].tolist())  # so that integers are integers again
+    given = column_or_1d(as_objects(from_tensor(y)), warn=True)
+    missing = is_missing(given)
+    if given.dtype.kind == "f" and missing.all():
+        missing[:] = False  # scikit-learn's own error says it best
+    if any(label is not None for label in given[missing]):
+        warnings.warn(
+            f"{missing.sum():,} rows have a missing label, and are taken as unlabelled.",
+            stacklevel=2,
+        )
+    has_label = ~missing
+    labels = present(given, missing)
     assert_all_finite(labels, input_name="y")
     with warnings.catch_warnings(action="ignore"):  # it takes many small classes for regression
         check_classification_targets(labels)

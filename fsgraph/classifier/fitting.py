@@ -5,7 +5,7 @@
 # %% auto #0
 __all__ = ['embed_names', 'extended']
 
-# %% ../../nbs/07_classifier/25_fitting.ipynb #fbb556ba
+# %% ../../nbs/07_classifier/25_fitting.ipynb #5013770b
 import warnings
 from collections.abc import Sequence
 from typing import Any
@@ -17,6 +17,7 @@ from .examples import Embedded, Examples, no_examples
 from .labels import EmbeddedNames, Labels, Settings, all_classes, sorted_labels
 from .model import Given
 from .model_encoder import ModelEncoder
+from .slips import warn_of_odd_classes
 from ..encoders.node_names import name_texts
 
 # %% ../../nbs/07_classifier/25_fitting.ipynb #c5e5f437
@@ -41,7 +42,7 @@ def embed_names(
     texts = {key: text for key, text in texts.items() if text in vectors}
     return EmbeddedNames(texts, {text: vectors[text] for text in texts.values()})
 
-# %% ../../nbs/07_classifier/25_fitting.ipynb #0c2b5a20
+# %% ../../nbs/07_classifier/25_fitting.ipynb #0b29c9ab
 def _as_wide_as_the_names(examples: Examples, labels: Labels) -> Examples:
     if labels.class_names is None:
         return examples
@@ -73,6 +74,9 @@ def extended(
     every_class = all_classes(settings, example_labels, added_classes, before.excluded_nodes)
     if len(every_class) == 0:
         raise InputError("There are no examples and no classes. Give either, or both.")
+    listed_classes = None if isinstance(settings.classes, str) else settings.classes
+    warn_of_odd_classes(sorted_labels(example_labels, added_classes, listed_classes))
+
     embedded = embed_names(settings, every_class, encoder, before.embedded_names)
     labels = Labels.of(settings, every_class, embedded)
     return Given(

@@ -51,7 +51,12 @@ def _table_items(path: Path, modality: str, headings: Columns) -> Iterator[Item]
             item_id = row[header.index("id")]
         yield Item(item_id, content)
 
-# %% ../../nbs/07_classifier/22_inputs.ipynb #153b08af
+# %% ../../nbs/07_classifier/22_inputs.ipynb #1e1b2224
+def _names_a_file(given: str, *suffixes: str) -> bool:
+    has_suffix = Path(given).suffix.lower() in suffixes
+    return has_suffix and (" " not in given or os.path.exists(given))
+
+
 def _image_items(given: str) -> Iterator[Item]:
     path = Path(given)
     files = images_among(files_under(path)) if path.is_dir() else [path]
@@ -64,20 +69,21 @@ def _image_items(given: str) -> Iterator[Item]:
 def _text_items(given: str) -> Iterator[Item]:
     path = Path(given)
     is_file = os.path.isfile(given)  # unlike Path.is_file, it takes a text too long for a name
-    if is_file and path.suffix.lower() == ".txt":
+    if _names_a_file(given, ".txt"):
         for number, line in enumerate(read_lines(path), 1):
             if line.strip():
                 yield Item(str(number), line.strip())
         return
     if is_file and is_image(path):
         require_modality("text", "image")
+    if is_file and path.suffix:
+        raise InputError(f"{given} is a file, but texts are read only from .txt, .csv and .tsv.")
     yield Item(given, given)
 
-# %% ../../nbs/07_classifier/22_inputs.ipynb #c8f6e312
+# %% ../../nbs/07_classifier/22_inputs.ipynb #5a3324ff
 def read_items(given: str, modality: str, headings: Columns | None = None) -> Iterator[Item]:
     """Everything in one argument, for a model of this modality."""
-    has_table_suffix = Path(given).suffix.lower() in (".csv", ".tsv")
-    if has_table_suffix and (" " not in given or os.path.exists(given)):
+    if _names_a_file(given, ".csv", ".tsv"):
         return _table_items(Path(given), modality, headings or Columns())
     require_no_columns(Path(given), headings)
     if modality == "image":

@@ -5,7 +5,7 @@
 # %% auto #0
 __all__ = ['read_rows', 'fitted', 'grown', 'next_row_number']
 
-# %% ../../nbs/07_classifier/28_learning.ipynb #4fc300fb
+# %% ../../nbs/07_classifier/28_learning.ipynb #1044c473
 import warnings
 from collections.abc import Sequence
 from copy import copy
@@ -16,13 +16,14 @@ from ..basics.errors import InputError
 from .arguments import Targets, embedded_of, is_empty, split_unlabelled
 from .examples import Embedded, Examples, no_examples, nothing_embedded
 from .fitting import extended
-from .labels import Settings, all_classes
+from .labels import Settings, all_classes, sorted_labels
 from .model import Model, fit_model, refitted
 from .model_encoder import ModelEncoder
+from .slips import check_labels
 from .state import BaseGraphClassifier, encoder_of, settings_of
 from .version_1 import MeansModel, add_to_means
 
-# %% ../../nbs/07_classifier/28_learning.ipynb #02786dbf
+# %% ../../nbs/07_classifier/28_learning.ipynb #c044b6b9
 def read_rows(
     classifier: BaseGraphClassifier,
     settings: Settings,
@@ -36,8 +37,11 @@ def read_rows(
     """The labelled examples, and the other rows."""
     if is_empty(X) and len(targets.has_label) == 0:
         return no_examples(), nothing_embedded()
-    if encoder is not None and len(targets.labels) > 0:
-        settings.select(all_classes(settings, targets.labels) if reset else targets.labels)
+    labels = sorted_labels(targets.labels)
+    if reset or encoder is not None:
+        check_labels(settings, labels)
+    if reset and encoder is not None and len(labels) > 0:
+        settings.select(all_classes(settings, labels))
 
     weights = targets.weights
     if settings.class_prior == "equal" and len(set(weights[weights >= 1])) > 1:

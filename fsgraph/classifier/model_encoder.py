@@ -5,7 +5,7 @@
 # %% auto #0
 __all__ = ['checked_items', 'ModelEncoder', 'stored_encoder']
 
-# %% ../../nbs/07_classifier/19_model_encoder.ipynb #0789f80b
+# %% ../../nbs/07_classifier/19_model_encoder.ipynb #a422a180
 from collections.abc import Mapping, Sequence
 from os import PathLike, fspath
 from typing import Any, Self
@@ -19,7 +19,7 @@ from ..basics.errors import InputError, listed
 from .examples import blocks
 from .names import unit
 from ..encoders.embedding import BLOCK
-from ..encoders.encoder import Encoder, EncoderIdentity, make_encoder
+from ..encoders.encoder import Encoder, EncoderIdentity, accounted_for, make_encoder
 from ..encoders.packing import pack, unpack, unpacked
 from ..encoders.text_side import embed_captions, has_text_side
 
@@ -41,7 +41,7 @@ def checked_items(items: Sequence[Any], modality: str) -> list[Any]:
         )
     return [item if isinstance(item, Image) else fspath(item) for item in items]
 
-# %% ../../nbs/07_classifier/19_model_encoder.ipynb #4f059018
+# %% ../../nbs/07_classifier/19_model_encoder.ipynb #e085b6a2
 class ModelEncoder:
     """An encoder that can be stored, copied and pickled."""
 
@@ -79,7 +79,8 @@ class ModelEncoder:
         items = checked_items(items, self.identity.modality)
         vectors = []
         # The bar shows only if this takes more than a few seconds.
-        with tqdm(desc="embedding", total=len(items), disable=None, leave=False, delay=3) as bar:
+        bar = tqdm(desc="embedding", total=len(items), disable=None, leave=False, delay=3)
+        with bar, accounted_for(items, self.loaded):
             for block in blocks(len(items), BLOCK):
                 vectors.append(self.loaded(items[block]).numpy())
                 bar.update(len(vectors[-1]))

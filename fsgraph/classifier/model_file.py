@@ -5,7 +5,7 @@
 # %% auto #0
 __all__ = ['Arrays', 'save_model', 'load_model']
 
-# %% ../../nbs/07_classifier/20_model_file.ipynb #6de8cb8c
+# %% ../../nbs/07_classifier/20_model_file.ipynb #ec9ea279
 import json
 from collections.abc import Mapping
 from dataclasses import asdict, replace
@@ -18,7 +18,7 @@ import torch
 from ..basics.errors import InputError
 from ..basics.intervals import Estimate
 from ..basics.startup import collector_paused
-from ..basics.storage import load_tensors, save_tensors
+from ..basics.storage import load_tensors, reading, save_tensors
 from .blend import Blend
 from .examples import Examples, bare, blocks, distinct_rows
 from .families import LabelPrior
@@ -171,7 +171,7 @@ def _stored_report(stored: Mapping[str, Any]) -> Report:
     bands = [BandReport(**with_estimates(band)) for band in stored["by_example_count"]]
     return replace(Report(**with_estimates(stored)), by_example_count=bands)
 
-# %% ../../nbs/07_classifier/20_model_file.ipynb #e970f406
+# %% ../../nbs/07_classifier/20_model_file.ipynb #b9ffbff5
 def save_model(path: str | Path, model: Model | MeansModel) -> None:
     """Write a model file, atomically."""
     if isinstance(model, MeansModel):
@@ -195,26 +195,22 @@ def save_model(path: str | Path, model: Model | MeansModel) -> None:
     header: dict[str, Any] = {"encoder": None}
     if model.encoder is not None:
         tensors |= model.encoder.files
-        header["encoder"] = asdict(model.encoder.identity)
+        header["encoder"] = model.encoder.identity.to_json()
     save_tensors(path, "model", tensors, header)
 
-# %% ../../nbs/07_classifier/20_model_file.ipynb #e463a7c8
-@collector_paused()  # a large taxonomy is many small objects
-def load_model(path: str | Path) -> Model | MeansModel:
-    """Read what `save_model` wrote, in this release or an earlier one."""
-    tensors, header = load_tensors(path, "model")
-    if header["version"] == 1:
-        return stored_means_model(tensors, header)
+# %% ../../nbs/07_classifier/20_model_file.ipynb #c0b6aa46
+def _tried_out(model: MeansModel) -> MeansModel:
+    """A model whose file had no checksum, once it has shown that it can answer."""
+    logits = next(iter(model.logits(np.zeros((1, model.dim), np.float32))))
+    if logits.shape != (1, len(model.counts)) or np.isnan(logits).any():
+        raise ValueError("it gives no answer")
+    return model
 
+
+def _stored_model(tensors: Mapping[str, torch.Tensor], header: Mapping[str, Any]) -> Model:
     arrays = {name: tensor.numpy() for name, tensor in tensors.items()}
-    try:
-        description = json.loads(arrays["description"].tobytes())
-        given = _stored_given(arrays, description)
-        calibration = _stored_calibration(description)
-        members = Members(arrays["member_scores"], arrays["member_weights"])
-    except (KeyError, IndexError, ValueError) as error:
-        raise InputError(f"{path} is damaged ({error}).") from error
-
+    description = json.loads(arrays["description"].tobytes())
+    given = _stored_given(arrays, description)
     report = _stored_report(description["report"])
     knowledge = _stored_knowledge(description["knowledge"], given.labels)
     if report.pool != "ignored":
@@ -223,11 +219,24 @@ def load_model(path: str | Path) -> Model | MeansModel:
     return Model(
         given=given,
         evidence=Evidence(rows, knowledge),
-        calibration=calibration,
+        calibration=_stored_calibration(description),
         frequencies=class_frequencies(rows, given.settings.class_prior),
         report=report,
         encoder=stored_encoder(tensors, header),
         columns=description["columns"],
         table_columns=description["table_columns"],
-        stored_members=members,
+        stored_members=Members(arrays["member_scores"], arrays["member_weights"]),
     )
+
+
+@collector_paused()  # a large taxonomy is many small objects
+def load_model(path: str | Path) -> Model | MeansModel:
+    """Read what `save_model` wrote, in this release or an earlier one."""
+    tensors, header = load_tensors(path, "model")
+    with reading(path, "model"):
+        try:
+            if header["version"] == 1:
+                return _tried_out(stored_means_model(tensors, header))
+            return _stored_model(tensors, header)
+        except InputError as error:  # its classes were in its graph when it was saved
+            raise InputError(f"{path} is damaged. {error}") from error

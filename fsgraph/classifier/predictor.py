@@ -5,10 +5,10 @@
 # %% auto #0
 __all__ = ['required_encoder', 'load_classifier', 'features_for', 'rows_to_learn', 'Block', 'read_blocks']
 
-# %% ../../nbs/07_classifier/23_predictor.ipynb #dbf21654
+# %% ../../nbs/07_classifier/23_predictor.ipynb #b2658b1c
 from collections.abc import Iterable, Iterator, Sequence
 from dataclasses import dataclass
-from itertools import groupby, islice
+from itertools import chain, groupby, islice
 from pathlib import Path
 from typing import Any
 
@@ -22,8 +22,10 @@ from .model_encoder import ModelEncoder
 from .version_1 import MeansModel
 from ..data.columns import Columns
 from ..data.features import NO_LABEL, FeatureSet
+from ..data.pictures import naming_all_unreadable
 from ..data.sources import Source
 from ..encoders.embedding import BLOCK, embed_source, encoder_of
+from ..encoders.encoder import warn_of_cut_texts
 
 # %% ../../nbs/07_classifier/23_predictor.ipynb #bce065f0
 def required_encoder(model: Model | MeansModel) -> ModelEncoder:
@@ -72,7 +74,7 @@ def rows_to_learn(source: Source | FeatureSet | None) -> dict[str, Any]:
         return {"X": source.items, "y": y, "ids": source.columns["ids"]}
     return {"X": source.features, "y": y, "ids": source.ids}
 
-# %% ../../nbs/07_classifier/23_predictor.ipynb #bcfae7f0
+# %% ../../nbs/07_classifier/23_predictor.ipynb #06ef497d
 @dataclass(frozen=True)
 class Block:
     """Some of the inputs, ready to classify."""
@@ -99,12 +101,15 @@ def _embedded_blocks(
     encoder = required_encoder(model)
     modality = encoder.identity.modality
     stream = (item for given in inputs for item in read_items(given, modality, headings))
-    while True:
-        items = list(islice(stream, BLOCK))
-        if not items:
-            return
-        features = encoder.loaded([item.content for item in items])
+    cut_texts = 0
+    for items in iter(lambda: list(islice(stream, BLOCK)), []):
+        contents = [item.content for item in items]
+        with naming_all_unreadable(chain(contents, (item.content for item in stream))):
+            features = encoder.loaded(contents)
+        cut_texts += encoder.loaded.network.count_cut(contents)
         yield Block([item.id for item in items], features.numpy())
+    if cut_texts > 0:
+        warn_of_cut_texts(encoder.loaded, cut_texts)
 
 
 def read_blocks(

@@ -5,7 +5,7 @@
 # %% auto #0
 __all__ = ['FEW_EXAMPLES', 'WIDTH', 'verdict']
 
-# %% ../../nbs/07_classifier/26_verdict.ipynb #988f805b
+# %% ../../nbs/07_classifier/26_verdict.ipynb #dfad39c0
 import textwrap
 
 import pandas as pd
@@ -14,6 +14,7 @@ from ..basics.intervals import Estimate
 from .estimator import GraphClassifier
 from .model import Model
 from .report import Report
+from ..graphs.label_graph import LabelGraph
 
 # %% ../../nbs/07_classifier/26_verdict.ipynb #398d417d
 FEW_EXAMPLES = 5
@@ -53,10 +54,12 @@ def _on_names(report: Report) -> str:
         return "The classes' names are used. There are too few examples to rate them alone."
     return f"The names alone, with no example, would get {_points(report.names_alone)}%."
 
-# %% ../../nbs/07_classifier/26_verdict.ipynb #8e4ab4d0
-def _on_graph(report: Report) -> str:
+# %% ../../nbs/07_classifier/26_verdict.ipynb #1252834a
+def _on_graph(report: Report, graph: LabelGraph | None) -> str:
     if report.graph == "absent":
         return "No taxonomy was given."
+    if graph is not None and not graph.edges:
+        return "The taxonomy has no edges above these classes, so there was nothing in it to use."
     if report.graph == "ignored":
         return (
             "The taxonomy does not help here: nothing shows that related classes look alike. "
@@ -84,7 +87,7 @@ _ON_POOL = {
     "unchecked": "The {:,} rows with no label are used, though too few have one to check them.",
 }
 
-# %% ../../nbs/07_classifier/26_verdict.ipynb #5040660c
+# %% ../../nbs/07_classifier/26_verdict.ipynb #793c87ff
 WIDTH = 80
 
 
@@ -104,7 +107,7 @@ def verdict(classifier: GraphClassifier) -> str:
     model = classifier.model_
     assert isinstance(model, Model)
     report = model.report
-    sentences = [_on_accuracy(model), _on_names(report), _on_graph(report)]
+    sentences = [_on_accuracy(model), _on_names(report), _on_graph(report, model.graph)]
     if report.pool != "absent":
         sentences.append(_ON_POOL[report.pool].format(len(model.given.pool)))
 

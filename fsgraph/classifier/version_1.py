@@ -175,7 +175,7 @@ def stored_means_model(tensors: Mapping[str, Tensor], header: Mapping[str, Any])
         columns=header["columns"],
     )
 
-# %% ../../nbs/07_classifier/21_version_1.ipynb #4888f4d0
+# %% ../../nbs/07_classifier/21_version_1.ipynb #08e38081
 def save_means_model(path: str | Path, model: MeansModel) -> None:
     """Write a file of format 1, atomically."""
     settings = model.settings
@@ -203,6 +203,6 @@ def save_means_model(path: str | Path, model: MeansModel) -> None:
         "classes": settings.classes,
         "keep_unknown": settings.keep_unknown,
         "text": list(settings.label_text or []),  # the labels; their vectors are a tensor
-        "encoder": None if model.encoder is None else asdict(model.encoder.identity),
+        "encoder": None if model.encoder is None else model.encoder.identity.to_json(),
     }
     save_tensors(path, "model", tensors, header, version=1)

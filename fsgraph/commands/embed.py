@@ -5,19 +5,19 @@
 # %% auto #0
 __all__ = ['run']
 
-# %% ../../nbs/09_commands/06_embed.ipynb #20bd18b4
+# %% ../../nbs/09_commands/06_embed.ipynb #76681fa4
 from argparse import Namespace
 
 from ..basics.errors import InputError
-from ..basics.processes import is_first_process, processes
+from ..basics.processes import processes
 from .options import read_columns
 from ..data.benchmarks import benchmark_source
-from ..data.features import NO_LABEL, FeatureSet
+from ..data.features import NO_LABEL
 from ..data.sources import read_source, require_no_columns
 from ..encoders.embedding import embed_to_file, encoder_for
 from ..encoders.own import network_from
 
-# %% ../../nbs/09_commands/06_embed.ipynb #9b4cd5ec
+# %% ../../nbs/09_commands/06_embed.ipynb #a70e8c9b
 def run(args: Namespace) -> None:
     """`fsgraph embed`"""
     if args.out.suffix.lower() != ".npz":
@@ -31,10 +31,9 @@ def run(args: Namespace) -> None:
     module = network_from(args.backbone) if args.backbone else None
     with processes(args.device) as device:
         encoder = encoder_for(source, args.encoder, module, args.size, str(device))
-        embed_to_file(source, encoder, args.out)
+        features = embed_to_file(source, encoder, args.out)
 
-    if is_first_process():
-        features = FeatureSet.load(args.out)
+    if features is not None:
         classes = set(features.classes) - {NO_LABEL}
         print(
             f"Wrote {args.out}: {len(features):,} examples of {len(classes):,} classes, "

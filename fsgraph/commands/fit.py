@@ -5,10 +5,13 @@
 # %% auto #0
 __all__ = ['run']
 
-# %% ../../nbs/09_commands/07_fit.ipynb #f9ed15ef
+# %% ../../nbs/09_commands/07_fit.ipynb #6a9d13c3
 import json
 from argparse import Namespace
 from dataclasses import replace
+from pathlib import Path
+
+import numpy as np
 
 from ..basics.errors import InputError
 from ..classifier.estimator import GraphClassifier
@@ -16,24 +19,44 @@ from ..classifier.labels import Settings, all_classes
 from ..classifier.model_encoder import ModelEncoder
 from ..classifier.predictor import rows_to_learn
 from ..classifier.verdict import verdict
+from .guard import require_apart
 from .options import read_classes, read_columns, read_graph
-from ..data.features import FeatureSet
+from ..data.features import FeatureSet, has_integer_labels
+from ..data.labels import is_integer
 from ..data.sources import Source, open_source
 from ..encoders.embedding import encoder_to_keep
 from ..encoders.label_text import label_vectors
 from ..encoders.packing import pack
 from ..graphs.matching import as_mapping
 
-# %% ../../nbs/09_commands/07_fit.ipynb #4c8a247d
+# %% ../../nbs/09_commands/07_fit.ipynb #a9f4609d
 def _encoder_for(source: Source | FeatureSet | None, args: Namespace) -> ModelEncoder | None:
     """The encoder that the model must keep."""
     if isinstance(source, FeatureSet):
         identity = encoder_to_keep(source, args.encoder, args.size, args.device)
-        return None if identity is None else ModelEncoder(identity, pack(identity), args.device)
+        if identity is None:
+            return None
+        if identity.local:  # it is an input too, though no flag names it
+            require_apart(args.out, Path(identity.name))
+        return ModelEncoder(identity, pack(identity), args.device)
     modality = None if source is None else source.modality
     return ModelEncoder.named(args.encoder, modality, args.size, args.device)
 
-# %% ../../nbs/09_commands/07_fit.ipynb #ba032731
+# %% ../../nbs/09_commands/07_fit.ipynb #22383fcf
+def _as_integers(y: np.ndarray, settings: Settings) -> tuple[np.ndarray, Settings]:
+    numbers = [int(label) for label in y if label is not None]
+    if isinstance(settings.classes, str):
+        try:
+            all_classes(settings, numbers)
+        except InputError:
+            return y, settings
+    elif settings.classes:
+        if not all(map(is_integer, settings.classes)):
+            return y, settings
+        settings = replace(settings, classes=[int(label) for label in settings.classes])
+    return np.array([None if label is None else int(label) for label in y], object), settings
+
+# %% ../../nbs/09_commands/07_fit.ipynb #0397c3cc
 def _fitted(args: Namespace) -> GraphClassifier:
     if args.source is None and (args.classes is None or args.no_names):
         raise InputError(
@@ -48,12 +71,14 @@ def _fitted(args: Namespace) -> GraphClassifier:
         mapping=as_mapping(args.mapping) or None,
         keep_unknown=args.keep_unknown,
     )
+    if isinstance(source, FeatureSet) and has_integer_labels(source):
+        rows["y"], settings = _as_integers(rows["y"], settings)
     labels = all_classes(settings, [label for label in rows["y"] if label is not None]).tolist()
     selected = settings.select(labels)
 
     label_text = None
     if args.label_text is not None:
-        label_text = label_vectors(labels, selected, args.label_text, args.device)
+        label_text = label_vectors(list(map(str, labels)), selected, args.label_text, args.device)
     classifier = GraphClassifier(
         settings.graph,
         classes=settings.classes,

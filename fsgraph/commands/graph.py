@@ -63,7 +63,7 @@ def _with_suggested_senses(args: Namespace, wordnet: LabelGraph, names: list[str
     found = draft[draft.node != ""]
     return wordnet.select(names, mapping=dict(zip(found.label, found.node)), keep_unknown=True)
 
-# %% ../../nbs/09_commands/05_graph.ipynb #1568e73a
+# %% ../../nbs/09_commands/05_graph.ipynb #18fef0a9
 def run(args: Namespace) -> None:
     """`fsgraph graph`"""
     if args.plot and args.plot.suffix.lower() not in (".png", ".svg", ".pdf"):
@@ -73,8 +73,6 @@ def run(args: Namespace) -> None:
             "--suggest-mapping chooses WordNet's senses for a list of names: "
             "fsgraph graph wordnet --classes names.txt --suggest-mapping map.csv"
         )
-    if args.suggest_mapping and args.suggest_mapping.resolve() == args.classes.resolve():
-        raise InputError(f"The mapping would replace {args.classes}. Give it another name.")
 
     graph = read_graph(args, args.file)
     if args.classes:

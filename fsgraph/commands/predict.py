@@ -5,7 +5,7 @@
 # %% auto #0
 __all__ = ['run']
 
-# %% ../../nbs/09_commands/08_predict.ipynb #e8791c1b
+# %% ../../nbs/09_commands/08_predict.ipynb #29d92bdb
 import io
 import json
 import sys
@@ -21,7 +21,7 @@ from ..classifier.answers import Answer, Answerer, Questions
 from ..classifier.predictor import Block, load_classifier, read_blocks, required_encoder
 from .answer_forms import as_json, as_lines, as_row
 from .options import read_columns
-from ..encoders.encoder import Encoder
+from ..encoders.encoder import Encoder, accounted_for
 
 # %% ../../nbs/09_commands/08_predict.ipynb #8468b508
 def _print_answers(answers: Iterable[Answer], args: Namespace) -> None:
@@ -47,13 +47,14 @@ def _print_answers(answers: Iterable[Answer], args: Namespace) -> None:
     elif args.out:
         print(f"Wrote {args.out}: {count:,} rows.")
 
-# %% ../../nbs/09_commands/08_predict.ipynb #c0cbbd4b
+# %% ../../nbs/09_commands/08_predict.ipynb #317c27f5
 def _answer_line(line_id: str, line: str, encoder: Encoder, answerer: Answerer) -> str:
     if not line:
         raise InputError("The line is empty.")
     if "\ufffd" in line:  # what the bytes that are not UTF-8 were read as
         raise InputError("The line is not UTF-8 text.")
-    (answer,) = answerer(Block([line_id], encoder([line]).numpy()))
+    with accounted_for([line], encoder):
+        (answer,) = answerer(Block([line_id], encoder([line]).numpy()))
     return as_json(answer)
 
 

@@ -5,7 +5,7 @@
 # %% auto #0
 __all__ = ['run']
 
-# %% ../../nbs/09_commands/10_train.ipynb #1552b32a
+# %% ../../nbs/09_commands/10_train.ipynb #8daf7aae
 from argparse import Namespace
 from pathlib import Path
 from typing import Any
@@ -22,7 +22,13 @@ from ..training.checkpoints import load_checkpoint, recipe_to_resume
 from ..training.recipes import Recipe, choose_recipe
 from ..training.run_folder import LAST_CHECKPOINT
 from ..training.stages import Data, Stage, plan_text, plans_bfloat16, training_stage
-from ..training.train import is_feature_file, read_training_data, require_kind_of_data, train
+from fsgraph.training.train import (
+    is_feature_file,
+    read_training_data,
+    require_kind_of_data,
+    reserved,
+    train,
+)
 
 # %% ../../nbs/09_commands/10_train.ipynb #cd85be4e
 def _planned_data(args: Namespace) -> Data:
@@ -72,12 +78,13 @@ def _changes(args: Namespace) -> dict[str, Any]:
         changes[name] = tuple(values) if name in _TAKE_SEVERAL_VALUES else values[0]
     return changes
 
-# %% ../../nbs/09_commands/10_train.ipynb #e06f4718
+# %% ../../nbs/09_commands/10_train.ipynb #fe1eef19
 def _train(args: Namespace, recipe: Recipe) -> Path:
     if args.resume:  # before the images are decoded, since it may be at another size
         recipe = recipe_to_resume(recipe, args.out / LAST_CHECKPOINT)
     module = network_from(args.backbone, args.seed) if names_a_network(args.backbone) else None
-    data = read_training_data(args.data, recipe, args.out, args.layout)
+    with reserved(args.out):  # so that a second run is refused before it decodes anything
+        data = read_training_data(args.data, recipe, args.out, args.layout)
     return train(
         recipe,
         data,

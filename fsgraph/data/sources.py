@@ -6,7 +6,7 @@
 __all__ = ['Source', 'images_among', 'read_folder', 'image_path', 'read_examples', 'require_no_columns', 'read_source',
            'open_source', 'read_class_list', 'read_labels']
 
-# %% ../../nbs/02_data/10_sources.ipynb #ed752649
+# %% ../../nbs/02_data/10_sources.ipynb #798433a0
 import warnings
 from dataclasses import dataclass, field
 from pathlib import Path
@@ -14,10 +14,11 @@ from pathlib import Path
 import pandas as pd
 
 from ..basics.errors import InputError, listed
-from ..basics.tables import as_frame, read_lines, warn_of_twins
+from ..basics.tables import as_frame, read_lines
 from .columns import Columns, open_parts
 from .features import NO_LABEL, ROLES, SPLITS, FeatureSet
 from .images import files_under, is_image, visible
+from .labels import warn_of_odd_labels
 
 # %% ../../nbs/02_data/10_sources.ipynb #60b11b4e
 @dataclass(frozen=True)
@@ -99,7 +100,7 @@ def _class_folder_of_each_file(class_folders: list[Path]) -> dict[Path, Path]:
         )
     return folder_of
 
-# %% ../../nbs/02_data/10_sources.ipynb #bebebade
+# %% ../../nbs/02_data/10_sources.ipynb #6fe7b136
 def read_folder(root: Path) -> Source:
     """One folder per class, directly or under train, val and test."""
     part_folders = _part_folders(root)
@@ -112,6 +113,13 @@ def read_folder(root: Path) -> Source:
     if not class_folders:
         raise InputError(f"{root} has no class folders.")
 
+    beside_parts = [entry for entry in visible(root) if part_folders and entry.is_file()]
+    if beside_parts:
+        warnings.warn(
+            f"Passed over {len(beside_parts)} files that are in none of the parts: "
+            f"{listed(beside_parts, 5)}.",
+            stacklevel=2,
+        )
     folder_of = _class_folder_of_each_file(class_folders)
     images = images_among([*folder_of, *loose_files])
     labels = [folder_of[image].name for image in images]
@@ -196,7 +204,7 @@ def read_examples(path: Path, headings: Columns | None = None) -> Source:
         return Source("image", _existing_images(path, items), labels, columns)
     return Source("text", list(items), labels, columns)
 
-# %% ../../nbs/02_data/10_sources.ipynb #bf19d4c6
+# %% ../../nbs/02_data/10_sources.ipynb #50ef1c82
 def require_no_columns(path: Path, headings: Columns | None) -> None:
     """Refuse names of columns for what is not a table."""
     if headings is not None and headings.named:
@@ -211,7 +219,7 @@ def read_source(path: Path, headings: Columns | None = None) -> Source:
         source = read_folder(path)
     else:
         source = read_examples(path, headings)
-    warn_of_twins(source.labels, "classes")
+    warn_of_odd_labels(dict.fromkeys(source.labels))
     return source
 
 # %% ../../nbs/02_data/10_sources.ipynb #ac6f8727

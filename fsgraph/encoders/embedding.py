@@ -5,12 +5,12 @@
 # %% auto #0
 __all__ = ['BLOCK', 'embed_source', 'embed', 'encoder_for', 'embed_to_file', 'encoder_of', 'encoder_to_keep']
 
-# %% ../../nbs/03_encoders/04_embedding.ipynb #4e932470
+# %% ../../nbs/03_encoders/04_embedding.ipynb #e1a1dbdb
 import hashlib
 import json
 import math
 import shutil
-from dataclasses import asdict
+from dataclasses import replace
 from pathlib import Path
 
 import numpy as np
@@ -20,20 +20,26 @@ from tqdm import tqdm
 
 from ..basics.errors import InputError
 from ..basics.processes import Worker, this_worker
-from ..basics.storage import atomic
+from ..basics.storage import atomic, reading
 from ..data.benchmarks import benchmark_source
 from ..data.features import FeatureSet
 from ..data.images import fingerprint
 from ..data.sources import Source, read_source
-from .encoder import Encoder, EncoderIdentity, make_encoder, own_encoder
+from fsgraph.encoders.encoder import (
+    Encoder,
+    EncoderIdentity,
+    accounted_for,
+    make_encoder,
+    own_encoder,
+)
 
-# %% ../../nbs/03_encoders/04_embedding.ipynb #4485647c
+# %% ../../nbs/03_encoders/04_embedding.ipynb #373dc620
 BLOCK = 512  # examples; an interruption loses at most one block
 
 
 def _block_name(items: list[str], modality: str, identity: EncoderIdentity) -> str:
     inputs = fingerprint([Path(item) for item in items]) if modality == "image" else items
-    description = json.dumps([{"encoder": asdict(identity)}, inputs])
+    description = json.dumps([{"encoder": identity.to_json()}, inputs])
     return hashlib.sha256(description.encode()).hexdigest()[:24] + ".npy"
 
 
@@ -63,7 +69,7 @@ def _own_blocks(
             blocks[number] = _embed_once(items, encoder, stored)
     return blocks
 
-# %% ../../nbs/03_encoders/04_embedding.ipynb #4f901ee9
+# %% ../../nbs/03_encoders/04_embedding.ipynb #2d262aeb
 def _collect(own: dict[int, Tensor], examples: int, worker: Worker) -> Tensor:
     """All the vectors, in the order of the source. For the first process, which has block 0."""
     vectors = torch.empty(examples, own[0].shape[1])
@@ -77,13 +83,14 @@ def _collect(own: dict[int, Tensor], examples: int, worker: Worker) -> Tensor:
 
 def _feature_set(source: Source, encoder: Encoder, vectors: Tensor) -> FeatureSet:
     columns = {name: np.array(values) for name, values in source.columns.items()}
-    meta = {"encoder": asdict(encoder.identity)} if encoder.can_be_found_again else {}
+    meta = {"encoder": encoder.identity.to_json()} if encoder.can_be_found_again else {}
     return FeatureSet(vectors, np.array(source.labels), meta=meta, **columns)
 
-# %% ../../nbs/03_encoders/04_embedding.ipynb #5353aff1
+# %% ../../nbs/03_encoders/04_embedding.ipynb #2e73d7e4
 def embed_source(source: Source, encoder: Encoder) -> FeatureSet:
     """The feature set of a source, from this process alone. It records its encoder."""
-    blocks = _own_blocks(source, encoder, block_folder=None, worker=Worker())
+    with accounted_for(source.items, encoder):
+        blocks = _own_blocks(source, encoder, block_folder=None, worker=Worker())
     return _feature_set(source, encoder, torch.cat(list(blocks.values())))
 
 
@@ -116,30 +123,35 @@ def encoder_for(
         return make_encoder(name, source.modality, size, device)
     return own_encoder(module, name, source.modality, size, device)
 
-# %% ../../nbs/03_encoders/04_embedding.ipynb #da3512a3
-def embed_to_file(source: Source, encoder: Encoder, out: Path) -> None:
-    """Write the feature set of a source, with all the processes. A second try resumes."""
+# %% ../../nbs/03_encoders/04_embedding.ipynb #1cd55ba1
+def embed_to_file(source: Source, encoder: Encoder, out: Path) -> FeatureSet | None:
+    """Write a source's feature set, which the first process also returns. A second try resumes."""
     worker = this_worker()
     block_folder = out.with_name(f".{out.name}.parts")
-    own = _own_blocks(source, encoder, block_folder, worker)
+    with accounted_for(source.items, encoder):
+        own = _own_blocks(source, encoder, block_folder, worker)
+    features = None
     if worker.rank == 0:
         vectors = _collect(own, len(source.items), worker)
-        _feature_set(source, encoder, vectors).save(out)
+        features = _feature_set(source, encoder, vectors)
+        features.save(out)
     else:
         for block in own.values():
             distributed.send(block, dst=0)
 
     worker.wait_for_the_others()  # no block is removed before the file is there
     shutil.rmtree(block_folder, ignore_errors=True)  # processes on one disk all remove this one
+    return features
 
-# %% ../../nbs/03_encoders/04_embedding.ipynb #07dd6954
+# %% ../../nbs/03_encoders/04_embedding.ipynb #9ef3b9c1
 def encoder_of(features: FeatureSet) -> EncoderIdentity | None:
     """The encoder that made a feature set, if it says."""
     if "encoder" not in features.meta:
         return None
-    return EncoderIdentity(**features.meta["encoder"])
+    with reading("The feature set's meta", "record of an encoder"):
+        return EncoderIdentity(**features.meta["encoder"])
 
-# %% ../../nbs/03_encoders/04_embedding.ipynb #69719027
+# %% ../../nbs/03_encoders/04_embedding.ipynb #8d6c4d22
 def encoder_to_keep(
     features: FeatureSet, encoder: str | None, size: int | None, device: str | None
 ) -> EncoderIdentity | None:
@@ -156,9 +168,10 @@ def encoder_to_keep(
         return made_by
 
     named = make_encoder(encoder or made_by.name, made_by.modality, size or made_by.size, device)
-    if not made_by.same_as(named.identity):
+    identity = replace(named.identity, prompt=made_by.prompt)  # the vectors have settled that
+    if not made_by.same_as(identity):
         raise InputError(
             f"These features were made by {made_by}, not by {named.identity}. "
             "Leave out --encoder and --size, or embed again."
         )
-    return named.identity
+    return identity

@@ -5,7 +5,7 @@
 # %% auto #0
 __all__ = ['IMAGE_TEXT_TYPES', 'CAPTION_BATCH', 'has_text_side', 'embed_captions']
 
-# %% ../../nbs/03_encoders/08_text_side.ipynb #9f8eab6a
+# %% ../../nbs/03_encoders/08_text_side.ipynb #37cc4d0e
 from collections.abc import Sequence
 from pathlib import Path
 
@@ -16,7 +16,7 @@ from tqdm import tqdm
 
 from ..basics.runtime import choose_device, mixed_precision
 from .encoder import EncoderIdentity
-from .pretrained import loading, quiet_transformers, read_config
+from .loading import load_whole, loading, quiet_transformers, read_config
 
 # %% ../../nbs/03_encoders/08_text_side.ipynb #52378709
 IMAGE_TEXT_TYPES = ("siglip", "clip")
@@ -34,7 +34,7 @@ def has_text_side(identity: EncoderIdentity) -> bool:
         config, _ = read_config(identity.name, _revision(identity))
     return config.get("model_type") in IMAGE_TEXT_TYPES
 
-# %% ../../nbs/03_encoders/08_text_side.ipynb #886867eb
+# %% ../../nbs/03_encoders/08_text_side.ipynb #88a07c5e
 CAPTION_BATCH = 64
 
 
@@ -48,9 +48,7 @@ def embed_captions(
         quiet_transformers()
         revision = _revision(identity)
         tokenizer = transformers.AutoTokenizer.from_pretrained(identity.name, revision=revision)
-        model = transformers.AutoModel.from_pretrained(
-            identity.name, revision=revision, use_safetensors=True
-        )
+        model, _ = load_whole(transformers.AutoModel, identity.name, revision)
     chosen_device = choose_device(device)
     model.to(chosen_device).eval()
     is_clip = model.config.model_type == "clip"

@@ -71,7 +71,7 @@ def _to_digraph(taxonomy: Taxonomy, class_nodes: Mapping[str, str]) -> "nx.DiGra
             digraph.add_edge(parent, node.id)
     return digraph
 
-# %% ../../nbs/01_graphs/08_label_graph.ipynb #7bf21483
+# %% ../../nbs/01_graphs/08_label_graph.ipynb #066d209f
 class LabelGraph:
     """A directed acyclic graph of labels.
 
@@ -163,8 +163,8 @@ class LabelGraph:
         labels = [str(label) for label in classes]
         rows = match(self.taxonomy, labels, known_nodes, keep_unknown=keep_unknown)
         taxonomy, class_nodes = _with_class_nodes(self.taxonomy, labels, rows)
-        if rows and not has_edges(taxonomy) and has_edges(self.taxonomy):
-            warn_of_odd_edges(taxonomy, "Every class is a root. The graph above them")
+        if labels and not has_edges(taxonomy):
+            warn_of_odd_edges(taxonomy, "The graph above these classes")
         return type(self)(taxonomy, class_nodes)
 
     def walks(

@@ -5,7 +5,7 @@
 # %% auto #0
 __all__ = ['to_version_2', 'load_checkpoint', 'recipe_to_resume']
 
-# %% ../../nbs/06_training/11_checkpoints.ipynb #494f2956
+# %% ../../nbs/06_training/11_checkpoints.ipynb #18c51630
 import json
 import warnings
 from collections.abc import Mapping
@@ -14,7 +14,7 @@ from typing import Any
 
 from torch import Tensor
 
-from ..basics.storage import load_tensors
+from ..basics.storage import load_tensors, reading
 from .recipes import Recipe
 
 # %% ../../nbs/06_training/11_checkpoints.ipynb #e4f15e24
@@ -50,7 +50,7 @@ def to_version_2(tensors: Mapping[str, Tensor]) -> dict[str, Tensor]:
             migrated[name] = tensor
     return migrated
 
-# %% ../../nbs/06_training/11_checkpoints.ipynb #641d7e03
+# %% ../../nbs/06_training/11_checkpoints.ipynb #1b443b5f
 def _as_stored(recipe: Recipe) -> dict[str, Any]:
     """As it comes back from a file, with lists for tuples."""
     return json.loads(json.dumps(recipe.to_json()))
@@ -59,13 +59,14 @@ def _as_stored(recipe: Recipe) -> dict[str, Any]:
 def load_checkpoint(path: Path) -> tuple[dict[str, Tensor], dict[str, Any]]:
     """A checkpoint's tensors, under the names of the newest version, and its header."""
     tensors, meta = load_tensors(path, "checkpoint")
-    if meta.get("version", 1) < 2:
-        tensors = to_version_2(tensors)
-    if "recipe" in meta:
-        meta["recipe"] = _as_stored(Recipe.from_json(meta["recipe"]))
+    with reading(path, "checkpoint"):
+        if meta.get("version", 1) < 2:
+            tensors = to_version_2(tensors)
+        if "recipe" in meta:
+            meta["recipe"] = _as_stored(Recipe.from_json(meta["recipe"]))
     return tensors, meta
 
-# %% ../../nbs/06_training/11_checkpoints.ipynb #3d6d79bb
+# %% ../../nbs/06_training/11_checkpoints.ipynb #f2e6e8b9
 _FIRST_BACKBONES = {"wrn28-10-dropout": "wrn28-10", "conv4-gnn": "conv4-wide"}
 
 
@@ -86,7 +87,7 @@ def recipe_to_resume(recipe: Recipe, last: Path) -> Recipe:
     if earlier == recipe or not last.exists():
         return recipe
     _, meta = load_checkpoint(last)
-    if meta["recipe"] != _as_stored(earlier):
+    if meta.get("recipe") != _as_stored(earlier):
         return recipe
     message = f"{last.parent} began with an earlier {recipe.name} recipe, and goes on with that."
     warnings.warn(message, stacklevel=2)

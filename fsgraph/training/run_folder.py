@@ -6,7 +6,7 @@
 __all__ = ['Log', 'BEST_CHECKPOINT', 'LAST_CHECKPOINT', 'optimizer_tensors', 'restore_optimizers', 'Stretch', 'draw_curve',
            'RunFolder']
 
-# %% ../../nbs/06_training/10_run_folder.ipynb #03946016
+# %% ../../nbs/06_training/10_run_folder.ipynb #9a9830cc
 import json
 from collections.abc import Mapping, Sequence
 from dataclasses import asdict, dataclass, field
@@ -19,7 +19,7 @@ from torch import Tensor, nn
 from torch.optim import Optimizer
 
 from ..basics.errors import InputError, listed
-from ..basics.storage import atomic, save_tensors, write_text
+from ..basics.storage import atomic, reading, save_tensors, write_text
 from .checkpoints import load_checkpoint
 
 # %% ../../nbs/06_training/10_run_folder.ipynb #7041a819
@@ -68,7 +68,7 @@ def draw_curve(metrics: pd.DataFrame) -> Figure:
     right.set(xlabel="step", ylabel="validation accuracy (%)")
     return figure
 
-# %% ../../nbs/06_training/10_run_folder.ipynb #573f7015
+# %% ../../nbs/06_training/10_run_folder.ipynb #15cff834
 BEST_CHECKPOINT = "best.safetensors"
 LAST_CHECKPOINT = "last.safetensors"
 
@@ -114,6 +114,7 @@ class RunFolder:
                 f"{self.path} was started with other settings ({listed(changed)}). "
                 "Repeat them, or use a new folder."
             )
-        model.load_state_dict({name: tensors[name] for name in model.state_dict()})
-        restore_optimizers(optimizers, tensors)
-        return meta["log"], Stretch(**meta.get("stretch", {}))
+        with reading(self.last, "checkpoint"):
+            model.load_state_dict({name: tensors[name] for name in model.state_dict()})
+            restore_optimizers(optimizers, tensors)
+            return meta["log"], Stretch(**meta.get("stretch", {}))

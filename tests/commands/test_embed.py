@@ -1,8 +1,10 @@
 import shutil
 from collections import Counter
+from pathlib import Path
 from unittest.mock import Mock
 
 import numpy as np
+import pytest
 import torch
 
 from fsgraph import FeatureSet
@@ -53,3 +55,23 @@ def test_two_processes_write_what_one_does(cli, torchrun, toy_benchmark, tmp_pat
         for name in one.files:
             assert np.array_equal(one[name], two[name]), name
     assert list(tmp_path.glob(".*.parts")) == []
+
+
+@pytest.mark.parametrize("command", ["embed", "fit", "predict", "score", "train"])
+def test_all_bad_images_are_named_in_one_run(cli, files, encoder, toy_benchmark, command):
+    cli("fit", toy_benchmark / "val", "--encoder", encoder, "-o", "model")
+    shutil.copytree(toy_benchmark, "mini-imagenet")
+    bad = sorted(Path("mini-imagenet").rglob("*.png"))[::60]  # in more than one block
+    for path in bad:
+        path.write_bytes(path.read_bytes()[:60])
+
+    arguments = {
+        "embed": ["mini-imagenet", "--encoder", encoder, "-o", "f.npz"],
+        "fit": ["mini-imagenet", "--encoder", encoder, "-o", "m"],
+        "predict": ["model", "mini-imagenet", "-o", "answers.csv"],
+        "score": ["model", "mini-imagenet"],
+        "train": ["baseline++", "mini-imagenet", "--scale", "smoke", "-o", "run"],
+    }
+    message = cli(command, *arguments[command], fails=True)
+    assert len(bad) == 10
+    assert [path for path in bad if str(path) not in message] == []

@@ -5,7 +5,8 @@ import numpy as np
 import pytest
 from PIL import ExifTags, Image
 
-from fsgraph.data.images import decode, open_image, square
+from fsgraph.data.images import decode, square
+from fsgraph.data.pictures import open_image
 
 
 @pytest.mark.parametrize(

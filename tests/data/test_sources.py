@@ -120,3 +120,10 @@ def test_a_source_with_no_roles_is_used_whole(write):
 def test_a_role_with_no_rows_is_refused(write):
     with pytest.raises(ValueError, match="has no test examples"):
         open_source(write("t.csv", "label,text,role\na,one,train\n"), "test")
+
+
+def test_a_file_beside_the_parts_is_named(write, tmp_path):
+    for name in ("train/cat/a.png", "test/cat/b.png", "stray.png"):
+        write(name, "")
+    with pytest.warns(UserWarning, match=r"in none of the parts: .*stray.png"):
+        assert len(read_source(tmp_path).items) == 2

@@ -171,3 +171,18 @@ def test_a_setting_out_of_its_range_is_refused(planted, name, changes, message):
 def test_a_learner_with_its_own_convolutions_takes_no_start(images, pretrained, tmp_path):
     with pytest.raises(InputError, match="no backbone to start from"):
         train(get_recipe("relation-omniglot", "smoke"), images, tmp_path, start=pretrained)
+
+
+def test_a_run_holds_its_folder_while_it_trains(planted, tmp_path, monkeypatch):
+    recipe = get_recipe("matching", "smoke")
+    refusals = []
+
+    def second_run(*_, **__):
+        monkeypatch.undo()
+        with pytest.raises(ValueError, match="Another run is using") as refusal:
+            train(recipe, planted, tmp_path)
+        refusals.append(refusal)
+
+    monkeypatch.setattr("fsgraph.training.train.run", second_run)
+    train(recipe, planted, tmp_path)
+    assert len(refusals) == 1

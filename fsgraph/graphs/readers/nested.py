@@ -17,8 +17,9 @@ from .fields import holds_children, is_field, unwrapped
 from .file import Evidence, TaxonomyFile
 from ..taxonomy import Node, PathTree, Taxonomy, assemble, require_few
 
-# %% ../../../nbs/01_graphs/readers/11_nested.ipynb #eab86ce1
+# %% ../../../nbs/01_graphs/readers/11_nested.ipynb #dee469cb
 def _dictionaries(top: Any) -> Iterator[dict[str, Any]]:
+    listed_names = 0
     waiting = [top]
     while waiting:
         value = waiting.pop()
@@ -26,7 +27,8 @@ def _dictionaries(top: Any) -> Iterator[dict[str, Any]]:
             yield value
             waiting.extend(value.values())
         elif isinstance(value, list):
-            require_few(len(value), "names")
+            listed_names += len(value)
+            require_few(listed_names, "names")
             waiting.extend(value)
 
 

@@ -125,7 +125,7 @@ def _read(file: TaxonomyFile, option: str | None) -> Taxonomy:
     name = shape.name.replace("JSON", "YAML") if file.syntax == "YAML" else shape.name
     return replace(shape.read(file), shape=name, why=evidence.why)
 
-# %% ../../../nbs/01_graphs/readers/01_recognise.ipynb #4328307e
+# %% ../../../nbs/01_graphs/readers/01_recognise.ipynb #f89c5292
 def _warn_of_lone_ends(taxonomy: Taxonomy, path: str | Path) -> None:
     """Name the first and last nodes, if they have no relatives while others do."""
     inner = inner_rows(taxonomy)
@@ -161,6 +161,8 @@ def read_taxonomy(
             taxonomy = _read(file, shape)
     except InputError as error:
         raise InputError(f"{path}: {error}") from error
+    except MemoryError:
+        raise InputError(f"{path} does not fit in memory. Use a part of it.") from None
 
     warn_of_twins(taxonomy.row, "nodes")
     warn_of_odd_edges(taxonomy, f"The graph in {path}")

@@ -1,0 +1,186 @@
+"""Tiny models with random weights, saved as people save them."""
+
+import json
+import shutil
+import warnings
+
+import numpy as np
+import pytest
+import safetensors.torch
+import timm
+import torch
+import transformers
+from sentence_transformers import SentenceTransformer
+
+from fsgraph import GraphClassifier
+from fsgraph.cli import main
+from fsgraph.encoders.encoder import make_encoder
+
+SMALL = {"hidden_size": 16, "num_hidden_layers": 1, "num_attention_heads": 2}
+PATCHES = {**SMALL, "intermediate_size": 16, "image_size": 16, "patch_size": 4}
+TEXTS = ["cat", "dog dog"]
+
+
+def save_vision(folder, architecture):
+    kind = getattr(transformers, architecture)
+    model = kind(kind.config_class(**PATCHES))
+    model.save_pretrained(folder)
+    transformers.ViTImageProcessor(size={"height": 16, "width": 16}).save_pretrained(folder)
+    return str(folder)
+
+
+def save_text(folder, dtype=torch.float32):
+    words = ["[PAD]", "[UNK]", "[CLS]", "[SEP]", "[MASK]", "cat", "dog", "query", ":"]
+    config = transformers.BertConfig(**SMALL, vocab_size=len(words), max_position_embeddings=12)
+    transformers.BertModel(config, add_pooling_layer=False).to(dtype).save_pretrained(folder)
+    vocabulary = {word: number for number, word in enumerate(words)}
+    transformers.BertTokenizer(vocab=vocabulary).save_pretrained(folder)
+    return str(folder)
+
+
+def in_torch_format(folder):
+    weights = safetensors.torch.load_file(folder / "model.safetensors")
+    torch.save(weights, folder / "pytorch_model.bin")
+    (folder / "model.safetensors").unlink()
+
+
+@pytest.mark.parametrize(
+    "architecture",
+    ["DeiTForImageClassificationWithTeacher", "ViTMAEForPreTraining", "BeitForMaskedImageModeling"],
+)
+def test_features_come_from_no_random_layer(tmp_path, photos, architecture):
+    folder = save_vision(tmp_path / "encoder", architecture)
+    first = make_encoder(folder, None)
+    second = make_encoder(folder, "image")
+    state = torch.get_rng_state()
+    assert torch.equal(first(photos.items), second(photos.items))
+    assert torch.equal(torch.get_rng_state(), state)
+    assert len(first(photos.items).unique(dim=0)) == len(photos.items)
+
+
+@pytest.mark.parametrize("modality", ["image", "text"])
+def test_an_encoder_that_lacks_a_layer_is_refused(tmp_path, modality):
+    folder = tmp_path / "encoder"
+    if modality == "image":
+        save_vision(folder, "ViTModel")
+    else:
+        save_text(folder)
+    weights = safetensors.torch.load_file(folder / "model.safetensors")
+    kept = {name: tensor for name, tensor in weights.items() if "attention" not in name}
+    safetensors.torch.save_file(kept, folder / "model.safetensors")
+    with pytest.raises(ValueError, match=r"has no weights for .*would be random"):
+        make_encoder(str(folder), modality)
+
+
+def test_a_speech_model_is_no_text_encoder(write):
+    config = write("speech/config.json", '{"model_type": "wav2vec2", "vocab_size": 32}')
+    with pytest.raises(ValueError, match="neither images nor texts"):
+        make_encoder(str(config.parent), "text")
+
+
+def test_weights_in_bf16_work_on_any_processor(tmp_path, photos, monkeypatch):
+    monkeypatch.setattr("fsgraph.encoders.pretrained.mixed_precision", lambda _: torch.no_grad())
+    config = transformers.ResNetConfig(embedding_size=4, hidden_sizes=[8], depths=[1])
+    transformers.ResNetModel(config).bfloat16().save_pretrained(tmp_path / "images")
+    processor = transformers.ViTImageProcessor(size={"height": 16, "width": 16})
+    processor.save_pretrained(tmp_path / "images")
+    assert make_encoder(str(tmp_path / "images"), "image")(photos.items).shape == (5, 8)
+    assert make_encoder(save_text(tmp_path / "texts", torch.bfloat16), "text")(TEXTS).shape == (
+        2,
+        16,
+    )
+
+
+def save_timm(folder):
+    model = timm.create_model("test_resnet")
+    folder.mkdir()
+    torch.save(model.state_dict(), folder / "pytorch_model.bin")
+    config = {"architecture": "test_resnet", "pretrained_cfg": model.pretrained_cfg}
+    (folder / "config.json").write_text(json.dumps(config))
+
+
+def save_vit_in_torch_format(folder):
+    save_vision(folder, "ViTModel")
+    in_torch_format(folder)
+
+
+@pytest.mark.parametrize("save", [save_timm, save_vit_in_torch_format])
+def test_weights_in_torchs_format_are_packed_and_fingerprinted(tmp_path, photos, save):
+    save(tmp_path / "one")
+    save(tmp_path / "other")
+    one, other = (make_encoder(str(tmp_path / name), "image") for name in ("one", "other"))
+    assert not one.identity.same_as(other.identity)
+
+    classifier = GraphClassifier(encoder=tmp_path / "one").fit(photos.items, photos.labels)
+    classifier.save(tmp_path / "model")
+    shutil.rmtree(tmp_path / "one")
+    chances = GraphClassifier.load(tmp_path / "model").predict_proba(photos.items)
+    assert np.allclose(chances, classifier.predict_proba(photos.items))
+
+
+def test_a_second_copy_of_the_weights_is_not_in_the_fingerprint(tmp_path, write):
+    folder = save_text(tmp_path / "encoder")
+    before = make_encoder(folder, "text").identity
+    write("encoder/pytorch_model.bin", "the same weights")
+    write("encoder/openvino/openvino_model.bin", "and again")
+    assert make_encoder(folder, "text").identity == before
+
+
+def with_prompts(folder, **settings):
+    SentenceTransformer(save_text(folder), **settings).save(str(folder), create_model_card=False)
+    return str(folder)
+
+
+@pytest.mark.parametrize(
+    ("name", "settings"),
+    [
+        ("e5-small-v2", {}),
+        ("mine", {"prompts": {"document": "dog ", "query": "query: "}}),
+        ("mine", {"prompts": {"own": "query: ", "query": "dog "}, "default_prompt_name": "own"}),
+    ],
+)
+def test_an_encoders_own_prompt_is_used_from_first_to_last(tmp_path, name, settings):
+    folder = with_prompts(tmp_path / name, **settings)
+    prompted = SentenceTransformer(folder).encode([f"query: {text}" for text in TEXTS], prompt="")
+    assert np.allclose(make_encoder(folder, "text")(TEXTS), prompted, atol=0.03)
+
+    GraphClassifier(encoder=folder).fit(TEXTS, ["a", "b"]).save(tmp_path / "model")
+    stored = GraphClassifier.load(tmp_path / "model").model_.encoder
+    assert np.allclose(stored.embed(TEXTS), prompted, atol=0.03)
+
+
+def test_vectors_that_were_made_with_no_prompt_keep_an_encoder_with_none(cli, tmp_path):
+    folder = with_prompts(tmp_path / "e5-base", prompts={"query": "query: "})
+    plain = SentenceTransformer(folder).encode(TEXTS)
+    identity = make_encoder(folder, "text").identity.to_json()
+    del identity["prompt"]
+    np.savez(
+        tmp_path / "f.npz",
+        features=plain,
+        labels=["a", "b"],
+        meta=json.dumps({"encoder": identity}),
+    )
+    cli("fit", tmp_path / "f.npz", "--encoder", folder, "-o", tmp_path / "model")
+    stored = GraphClassifier.load(tmp_path / "model").model_.encoder
+    assert np.allclose(stored.embed(TEXTS), plain, atol=0.03)
+
+
+def test_texts_that_are_cut_short_are_counted_once(tmp_path, write, capsys):
+    folder = save_text(tmp_path / "encoder")
+    texts = ["cat " * 10, "dog " * 11] * 300  # it reads ten words, and two tokens of its own
+    with pytest.warns(UserWarning, match="first 12 tokens of a text, which cuts 300 of these"):
+        classifier = GraphClassifier(encoder=folder).fit(texts, ["a", "b"] * 300)
+    with warnings.catch_warnings(action="error"):
+        classifier.predict(texts[:1])
+
+    classifier.save(tmp_path / "model")
+    table = write("t.csv", "label,text\n" + "".join(f"a,{text}\n" for text in texts))
+    for command in (["embed", table], ["predict", tmp_path / "model", table]):
+        options = ["--encoder", folder] if command[0] == "embed" else []
+        main([str(word) for word in (*command, *options, "-o", tmp_path / "out.npz")])
+        assert capsys.readouterr().err.count("cuts 300 of these") == 1
+
+
+def test_a_mistyped_path_is_not_looked_for_on_the_hub(tmp_path):
+    with pytest.raises(ValueError, match="There is no encoder at"):
+        make_encoder(str(tmp_path / "typo"), "image")

@@ -19,7 +19,7 @@ from filelock import FileLock, Timeout
 
 from .errors import InputError
 
-# %% ../../nbs/10_basics/10_outputs.ipynb #9a68ff4f
+# %% ../../nbs/10_basics/10_outputs.ipynb #62f32c61
 def require_writable_folder(folder: Path) -> None:
     """Refuse a folder that cannot be written in, or cannot be made. Nothing is left behind."""
     real = Path(os.path.realpath(folder))
@@ -36,7 +36,7 @@ def require_writable_folder(folder: Path) -> None:
 
 def require_writable(path: Path) -> None:
     """The same for a file."""
-    if path.is_dir():
+    if os.path.isdir(os.path.realpath(path)):
         raise InputError(f"{path} is a folder. Give the name of the file to write.")
     if not is_stream(path):
         require_writable_folder(Path(os.path.realpath(path)).parent)

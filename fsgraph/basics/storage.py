@@ -5,14 +5,14 @@
 # %% auto #0
 __all__ = ['FORMAT_VERSIONS', 'atomic', 'write_text', 'require_version', 'save_tensors', 'reading', 'load_tensors']
 
-# %% ../../nbs/10_basics/02_storage.ipynb #182e0594
+# %% ../../nbs/10_basics/02_storage.ipynb #4495c4ed
 import json
 import os
 import shutil
 import tempfile
 import zlib
 from collections.abc import Iterator, Mapping
-from contextlib import contextmanager
+from contextlib import contextmanager, suppress
 from pathlib import Path
 from typing import Any
 
@@ -24,9 +24,17 @@ from torch import Tensor
 from .errors import InputError
 from .outputs import copy_to_stream, is_stream, require_writable
 
-# %% ../../nbs/10_basics/02_storage.ipynb #795b532d
+# %% ../../nbs/10_basics/02_storage.ipynb #0e3a9da3
 _NAME_CHARACTERS = 50  # of the target's, so that the draft's name is never too long
 _OWNER_ONLY = 0o600
+
+
+def _take_over(old: Path, new: Path) -> None:
+    """Give a file the mode of another, and its owner too where that is allowed."""
+    if os.name == "posix":
+        with suppress(PermissionError):
+            os.chown(new, old.stat().st_uid, old.stat().st_gid)
+    shutil.copymode(old, new)
 
 
 @contextmanager
@@ -40,7 +48,7 @@ def _replacing(target: Path, name: str) -> Iterator[Path]:
         with draft.open("rb+") as written:
             os.fsync(written.fileno())
         if target.exists():
-            shutil.copymode(target, draft)
+            _take_over(target, draft)
         draft.replace(target)
     finally:
         draft.unlink(missing_ok=True)
@@ -59,7 +67,7 @@ def atomic(path: str | Path) -> Iterator[Path]:
             yield Path(folder, path.name)
             copy_to_stream(Path(folder, path.name), path)
     else:
-        with _replacing(path.resolve(), path.name) as draft:
+        with _replacing(Path(os.path.realpath(path)), path.name) as draft:
             yield draft
 
 

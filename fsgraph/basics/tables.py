@@ -111,7 +111,7 @@ def split_rows(lines: Iterable[str], separator: str, skipped: int = 0, strict: b
         if any(cells):
             yield line, cells
 
-# %% ../../nbs/10_basics/04_tables.ipynb #2211d72c
+# %% ../../nbs/10_basics/04_tables.ipynb #a7472020
 SEPARATORS = "\t;,|"  # where several fit, the first is taken: names hold commas, but no tabs
 _SAMPLE_CHARACTERS = 10_000  # the most that is looked at to find a separator or a header
 
@@ -120,8 +120,10 @@ def separator_of(sample: str) -> str | None:
     """The separator in some lines of a table, or None if they have one column."""
     sniffer = csv.Sniffer()
     sniffer.preferred = list(SEPARATORS)
+    # Its own search for quotes takes quadratic time, and is misled by apostrophes.
+    unquoted = re.sub(r'"[^"\n]*"|["\']', "x", sample[:_SAMPLE_CHARACTERS])
     try:
-        return sniffer.sniff(sample[:_SAMPLE_CHARACTERS], SEPARATORS).delimiter
+        return sniffer.sniff(unquoted, SEPARATORS).delimiter
     except csv.Error:
         return None
 

@@ -93,7 +93,7 @@ def embedded_of(
     embedded = embed_new(_encoder_for_items(encoder), items, known)
     return replace(embedded, x=vectors_of(estimator, embedded.x, encoder, reset=reset))
 
-# %% ../../nbs/07_classifier/18_arguments.ipynb #3f063463
+# %% ../../nbs/07_classifier/18_arguments.ipynb #6b79345f
 @dataclass(frozen=True, eq=False)
 class Targets:
     """What came beside `X`."""
@@ -124,8 +124,9 @@ def targets_of(y: Any, sample_weight: Any, ids: Any, first_id: int) -> Targets:
     given = column_or_1d(as_objects(from_tensor(y)), warn=True)
     missing = is_missing(given)
     if given.dtype.kind == "f" and missing.all():
-        missing[:] = False  # scikit-learn's own error says it best
-    if any(label is not None for label in given[missing]):
+        assert_all_finite(given, input_name="y")  # scikit-learn's own error says it best
+    are_meant = all(label is None for label in given[missing])  # None is the documented mark
+    if not are_meant:
         warnings.warn(
             f"{missing.sum():,} rows have a missing label, and are taken as unlabelled.",
             stacklevel=2,
@@ -146,7 +147,7 @@ def targets_of(y: Any, sample_weight: Any, ids: Any, first_id: int) -> Targets:
         ids = ids.astype(str)
     return Targets(has_label, labels, _checked_weights(sample_weight, rows), ids.astype(object))
 
-
+# %% ../../nbs/07_classifier/18_arguments.ipynb #f3cb6c22
 def split_unlabelled(rows: Embedded, targets: Targets) -> tuple[Examples, Embedded]:
     """Copies of the labelled examples, and of the other rows."""
     if len(rows) != len(targets.has_label):

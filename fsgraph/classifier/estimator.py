@@ -5,7 +5,7 @@
 # %% auto #0
 __all__ = ['GraphClassifier']
 
-# %% ../../nbs/07_classifier/01_estimator.ipynb #7ed62cec
+# %% ../../nbs/07_classifier/01_estimator.ipynb #0b8e5309
 from collections.abc import Iterator
 from dataclasses import asdict
 from pathlib import Path
@@ -14,11 +14,12 @@ from typing import Any, Self
 import numpy as np
 import pandas as pd
 from sklearn.base import ClassifierMixin
-from sklearn.utils.validation import check_is_fitted
+from sklearn.metrics import accuracy_score
+from sklearn.utils.validation import check_consistent_length, check_is_fitted
 
 from ..basics.errors import require_choice
 from .ancestors import sure_ancestors
-from .arguments import is_empty, targets_of, vectors_of
+from .arguments import from_tensor, is_empty, targets_of, vectors_of
 from .learning import fitted, grown, next_row_number
 from .model import Model
 from .model_file import load_model, save_model
@@ -28,8 +29,9 @@ from .upkeep.branch import chances_within, classes_within
 from .upkeep.explain import explanations
 from .upkeep.update import Edits, changed_settings, updated
 from .version_1 import with_examples
+from ..data.labels import without_missing
 
-# %% ../../nbs/07_classifier/01_estimator.ipynb #ae81f0ea
+# %% ../../nbs/07_classifier/01_estimator.ipynb #5883c162
 class _Learning(BaseGraphClassifier):
     def fit(
         self, X: Any, y: Any, sample_weight: Any = None, *, unlabelled: Any = None, ids: Any = None
@@ -46,6 +48,8 @@ class _Learning(BaseGraphClassifier):
     ) -> Self:
         """Add examples, of old or new classes, and fit again on all of them."""
         targets = targets_of(y, sample_weight, ids, next_row_number(self))
+        if classes is not None:
+            classes = without_missing(from_tensor(classes))
         if self.__sklearn_is_fitted__():
             keep(self, grown(self, X, targets, classes))
         else:
@@ -168,7 +172,7 @@ class _Accounting(BaseGraphClassifier):
         require_choice("class", label, labels)
         return self.model_.relatives(labels.index(label)).head(top)
 
-# %% ../../nbs/07_classifier/01_estimator.ipynb #a05a10af
+# %% ../../nbs/07_classifier/01_estimator.ipynb #98a886b7
 class GraphClassifier(ClassifierMixin, _Updating, _Answering, _Accounting):
     """Examples, names and a label graph, blended by weights that are fitted on held-out rows.
 
@@ -178,6 +182,14 @@ class GraphClassifier(ClassifierMixin, _Updating, _Answering, _Accounting):
     `class_prior` is `"equal"` or `"observed"`. `mapping` and `keep_unknown` are as in
     `LabelGraph.select`. `label_text` gives each label a vector that is not in the examples' space.
     """
+
+    def score(self, X: Any, y: Any, sample_weight: Any = None) -> float:
+        """The share of right answers, among the rows that have a label."""
+        targets = targets_of(y, sample_weight, ids=None, first_id=0)
+        predicted = self.predict(X)
+        check_consistent_length(predicted, targets.has_label)
+        weights = targets.weights[targets.has_label]
+        return accuracy_score(targets.labels, predicted[targets.has_label], sample_weight=weights)
 
     def save(self, path: str | Path) -> None:
         """Write one safetensors file, atomically. It holds the examples and the graph."""

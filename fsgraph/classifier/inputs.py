@@ -5,8 +5,9 @@
 # %% auto #0
 __all__ = ['Item', 'require_modality', 'read_items']
 
-# %% ../../nbs/07_classifier/22_inputs.ipynb #55d0f9d4
+# %% ../../nbs/07_classifier/22_inputs.ipynb #a2d71d43
 import os
+import warnings
 from collections.abc import Iterator
 from dataclasses import dataclass
 from pathlib import Path
@@ -51,10 +52,10 @@ def _table_items(path: Path, modality: str, headings: Columns) -> Iterator[Item]
             item_id = row[header.index("id")]
         yield Item(item_id, content)
 
-# %% ../../nbs/07_classifier/22_inputs.ipynb #1e1b2224
+# %% ../../nbs/07_classifier/22_inputs.ipynb #a9518f00
 def _names_a_file(given: str, *suffixes: str) -> bool:
     has_suffix = Path(given).suffix.lower() in suffixes
-    return has_suffix and (" " not in given or os.path.exists(given))
+    return has_suffix and ((" " not in given and "://" not in given) or os.path.exists(given))
 
 
 def _image_items(given: str) -> Iterator[Item]:
@@ -77,7 +78,10 @@ def _text_items(given: str) -> Iterator[Item]:
     if is_file and is_image(path):
         require_modality("text", "image")
     if is_file and path.suffix:
-        raise InputError(f"{given} is a file, but texts are read only from .txt, .csv and .tsv.")
+        warnings.warn(
+            f"{given} is classified as a text itself. Only .txt, .csv and .tsv files are read.",
+            stacklevel=2,
+        )
     yield Item(given, given)
 
 # %% ../../nbs/07_classifier/22_inputs.ipynb #5a3324ff

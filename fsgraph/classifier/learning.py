@@ -23,7 +23,7 @@ from .slips import check_labels
 from .state import BaseGraphClassifier, encoder_of, settings_of
 from .version_1 import MeansModel, add_to_means
 
-# %% ../../nbs/07_classifier/28_learning.ipynb #c044b6b9
+# %% ../../nbs/07_classifier/28_learning.ipynb #a70b0c82
 def read_rows(
     classifier: BaseGraphClassifier,
     settings: Settings,
@@ -38,9 +38,10 @@ def read_rows(
     if is_empty(X) and len(targets.has_label) == 0:
         return no_examples(), nothing_embedded()
     labels = sorted_labels(targets.labels)
-    if reset or encoder is not None:
+    if reset or encoder is not None:  # later rows may come with labels that an update renames
         check_labels(settings, labels)
-    if reset and encoder is not None and len(labels) > 0:
+    has_listed_classes = reset and isinstance(settings.classes, list)
+    if has_listed_classes and encoder is not None:
         settings.select(all_classes(settings, labels))
 
     weights = targets.weights

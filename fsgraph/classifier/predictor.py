@@ -5,9 +5,10 @@
 # %% auto #0
 __all__ = ['required_encoder', 'load_classifier', 'features_for', 'rows_to_learn', 'Block', 'read_blocks']
 
-# %% ../../nbs/07_classifier/23_predictor.ipynb #b2658b1c
+# %% ../../nbs/07_classifier/23_predictor.ipynb #540700e4
+import warnings
 from collections.abc import Iterable, Iterator, Sequence
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from itertools import chain, groupby, islice
 from pathlib import Path
 from typing import Any
@@ -25,9 +26,9 @@ from ..data.features import NO_LABEL, FeatureSet
 from ..data.pictures import naming_all_unreadable
 from ..data.sources import Source
 from ..encoders.embedding import BLOCK, embed_source, encoder_of
-from ..encoders.encoder import warn_of_cut_texts
+from ..encoders.encoder import EncoderIdentity, warn_of_cut_texts
 
-# %% ../../nbs/07_classifier/23_predictor.ipynb #bce065f0
+# %% ../../nbs/07_classifier/23_predictor.ipynb #aea17cbd
 def required_encoder(model: Model | MeansModel) -> ModelEncoder:
     """The model's encoder, for inputs that need one."""
     if model.encoder is None:
@@ -46,6 +47,16 @@ def load_classifier(path: Path, device: str | None) -> GraphClassifier:
     return classifier
 
 
+def _require_same_encoder(made_by: EncoderIdentity, own: EncoderIdentity) -> None:
+    """Another prompt moves the vectors a little, and another encoder makes them meaningless."""
+    difference = f"These features were made by {made_by}, but the model uses {own}."
+    if not replace(made_by, prompt=own.prompt).same_as(own):
+        raise InputError(f"{difference} Embed with the model's encoder.")
+    if made_by.prompt != own.prompt:
+        advice = "Give it the texts themselves, or embed its examples and fit again."
+        warnings.warn(f"{difference} That may cost accuracy. {advice}", stacklevel=2)
+
+
 def features_for(model: Model | MeansModel, source: Source | FeatureSet) -> FeatureSet:
     """A source embedded, or a feature set checked."""
     if isinstance(source, Source):
@@ -54,11 +65,8 @@ def features_for(model: Model | MeansModel, source: Source | FeatureSet) -> Feat
         return embed_source(source, encoder.loaded)
 
     made_by = encoder_of(source)
-    if model.encoder and made_by and not made_by.same_as(model.encoder.identity):
-        raise InputError(
-            f"These features were made by {made_by}, but the model uses {model.encoder.identity}. "
-            "Embed with the model's encoder."
-        )
+    if model.encoder and made_by:
+        _require_same_encoder(made_by, model.encoder.identity)
     dim = source.features.shape[1]
     if dim != model.dim:
         raise InputError(f"The model takes {model.dim} features, but these have {dim}.")
@@ -74,7 +82,7 @@ def rows_to_learn(source: Source | FeatureSet | None) -> dict[str, Any]:
         return {"X": source.items, "y": y, "ids": source.columns["ids"]}
     return {"X": source.features, "y": y, "ids": source.ids}
 
-# %% ../../nbs/07_classifier/23_predictor.ipynb #06ef497d
+# %% ../../nbs/07_classifier/23_predictor.ipynb #0f7c8a18
 @dataclass(frozen=True)
 class Block:
     """Some of the inputs, ready to classify."""
@@ -102,9 +110,13 @@ def _embedded_blocks(
     modality = encoder.identity.modality
     stream = (item for given in inputs for item in read_items(given, modality, headings))
     cut_texts = 0
-    for items in iter(lambda: list(islice(stream, BLOCK)), []):
+    while True:
+        items = list(islice(stream, BLOCK))
+        if not items:
+            break
         contents = [item.content for item in items]
-        with naming_all_unreadable(chain(contents, (item.content for item in stream))):
+        still_to_come = (item.content for item in stream)  # read only if an image fails
+        with naming_all_unreadable(chain(contents, still_to_come)):
             features = encoder.loaded(contents)
         cut_texts += encoder.loaded.network.count_cut(contents)
         yield Block([item.id for item in items], features.numpy())

@@ -18,7 +18,7 @@ from ..graphs.matching import match
 from ..graphs.taxonomy import inner_rows
 from ..graphs.wordnet import is_wordnet
 
-# %% ../../nbs/07_classifier/30_slips.ipynb #831bbe66
+# %% ../../nbs/07_classifier/30_slips.ipynb #693dbf68
 _RECODING = (
     "scikit-learn recodes labels as 0, 1, 2, … in cross_val_predict(method='predict_proba') and in "
     "its ensembles. There, give the classifier mapping=dict(enumerate(sorted(set(y))))."
@@ -52,7 +52,7 @@ def check_labels(settings: Settings, labels: np.ndarray) -> None:
     if is_wordnet(taxonomy):
         taken_for = "WordNet's nouns for those numbers"
     elif len(rows) < len(labels) or not inner_rows(taxonomy).isdisjoint(rows.values()):
-        taken_for = "nodes of the graph, though not all are its leaves"
+        taken_for = "the true ones, though not all of them are leaves of the graph"
     else:
         return
     warnings.warn(

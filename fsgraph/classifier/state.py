@@ -5,7 +5,7 @@
 # %% auto #0
 __all__ = ['BaseGraphClassifier', 'settings_of', 'encoder_of', 'arguments_of', 'keep']
 
-# %% ../../nbs/07_classifier/27_state.ipynb #399a8393
+# %% ../../nbs/07_classifier/27_state.ipynb #e9ac8a8d
 from collections.abc import Mapping, Sequence
 from copy import copy
 from dataclasses import asdict
@@ -24,6 +24,7 @@ from .labels import Settings
 from .model import Model
 from .model_encoder import ModelEncoder
 from .version_1 import MeansModel
+from ..data.labels import without_missing
 from ..graphs.label_graph import LabelGraph, as_graph
 from ..graphs.matching import as_mapping
 
@@ -65,12 +66,12 @@ class BaseGraphClassifier(BaseEstimator):
     def __sklearn_is_fitted__(self) -> bool:
         return hasattr(self, "model_")
 
-# %% ../../nbs/07_classifier/27_state.ipynb #54d63931
+# %% ../../nbs/07_classifier/27_state.ipynb #ae557edd
 def settings_of(classifier: BaseGraphClassifier) -> Settings:
     require_choice("class_prior", classifier.class_prior, CLASS_PRIORS)
     classes: Any = classifier.classes
     if classes is not None and not isinstance(classes, str):
-        classes = np.array(list(from_tensor(classes))).tolist()
+        classes = without_missing(from_tensor(classes)).tolist()
     return Settings(
         graph=None if classifier.graph is None else as_graph(classifier.graph),
         classes=classes,

@@ -42,21 +42,20 @@ def _encoder_for(source: Source | FeatureSet | None, args: Namespace) -> ModelEn
     modality = None if source is None else source.modality
     return ModelEncoder.named(args.encoder, modality, args.size, args.device)
 
-# %% ../../nbs/09_commands/07_fit.ipynb #22383fcf
-def _as_integers(y: np.ndarray, settings: Settings) -> tuple[np.ndarray, Settings]:
-    numbers = [int(label) for label in y if label is not None]
-    if isinstance(settings.classes, str):
-        try:
-            all_classes(settings, numbers)
-        except InputError:
-            return y, settings
-    elif settings.classes:
-        if not all(map(is_integer, settings.classes)):
-            return y, settings
+# %% ../../nbs/09_commands/07_fit.ipynb #c490ae5e
+def _can_all_be_integers(settings: Settings) -> bool:
+    """Whether the classes that need no example can be."""
+    if not isinstance(settings.classes, str):
+        return all(map(is_integer, settings.classes or []))
+    return settings.graph is not None and all(map(is_integer, all_classes(settings, []).tolist()))
+
+
+def _with_integer_labels(y: np.ndarray, settings: Settings) -> tuple[np.ndarray, Settings]:
+    if isinstance(settings.classes, list):
         settings = replace(settings, classes=[int(label) for label in settings.classes])
     return np.array([None if label is None else int(label) for label in y], object), settings
 
-# %% ../../nbs/09_commands/07_fit.ipynb #0397c3cc
+# %% ../../nbs/09_commands/07_fit.ipynb #5419f33b
 def _fitted(args: Namespace) -> GraphClassifier:
     if args.source is None and (args.classes is None or args.no_names):
         raise InputError(
@@ -71,8 +70,9 @@ def _fitted(args: Namespace) -> GraphClassifier:
         mapping=as_mapping(args.mapping) or None,
         keep_unknown=args.keep_unknown,
     )
-    if isinstance(source, FeatureSet) and has_integer_labels(source):
-        rows["y"], settings = _as_integers(rows["y"], settings)
+    are_integers = isinstance(source, FeatureSet) and has_integer_labels(source)
+    if are_integers and _can_all_be_integers(settings):
+        rows["y"], settings = _with_integer_labels(rows["y"], settings)
     labels = all_classes(settings, [label for label in rows["y"] if label is not None]).tolist()
     selected = settings.select(labels)
 

@@ -60,10 +60,11 @@ def parse_setting(text: str) -> tuple[str, list[object]]:
         raise ArgumentTypeError(f"must be NAME=VALUE or NAME=VALUE,VALUE, not {text!r}")
     return name.strip().replace("-", "_"), [_parse_value(word) for word in words]
 
-# %% ../../nbs/09_commands/02_parser.ipynb #7e29478b
+# %% ../../nbs/09_commands/02_parser.ipynb #d6137a1a
 def add_taxonomy_flags(parser: ArgumentParser) -> None:
     shapes = ["obo", "skos", "owl", "newick", "ranks", "node-link", "adjacency", "edges", "ids"]
-    shapes += ["records", "outline", "children", "paths", "codes", "pairs", "nested", "names"]
+    shapes += ["records", "outline", "children", "paths", "numbered", "codes"]
+    shapes += ["pairs", "nested", "names"]
     parser.add_argument("--shape", metavar="NAME", help=f"read the taxonomy as {one_of(shapes)}")
     parser.add_argument(
         "--columns", metavar="A,B,C", help="a table's rank columns, top first; or FIRST..LAST"

@@ -5,66 +5,87 @@
 # %% auto #0
 __all__ = ['HEIC_SUFFIXES', 'UnreadableImage', 'open_image', 'naming_all_unreadable']
 
-# %% ../../nbs/02_data/15_pictures.ipynb #33f708e5
+# %% ../../nbs/02_data/15_pictures.ipynb #9e9d1664
 from collections.abc import Iterable, Iterator
 from concurrent.futures import ThreadPoolExecutor
-from contextlib import contextmanager, nullcontext
+from contextlib import contextmanager, nullcontext, suppress
 from functools import cache
 from importlib.util import find_spec
 from pathlib import Path
+from typing import Any
 
 import numpy as np
 from PIL import ExifTags, Image, ImageOps
 
 from ..basics.errors import InputError
 
-# %% ../../nbs/02_data/15_pictures.ipynb #95b80bc4
+# %% ../../nbs/02_data/15_pictures.ipynb #202d9dcd
 _WHITES = (1, 2**8 - 1, 2**12 - 1, 2**16 - 1, 2**31 - 1, 2**32 - 1)
-_NEARLY_BLACK = 1 / 16  # of white
+_SIXTEEN_BITS = 2**16 - 1
+_DIM = 1 / 4  # of white
 _ROUNDING = 1e-3  # so that a float that stands for a whole number is not rounded down
 
 
-def _as_bytes(values: np.ndarray) -> np.ndarray:
-    is_finite = np.isfinite(values)
-    black = float(values.min(where=is_finite, initial=0))
-    brightest = float(values.max(where=is_finite, initial=0))
+def _black_and_white(darkest: float, brightest: float) -> tuple[float, float]:
+    if darkest < min(0, brightest):
+        return darkest, brightest
     white = next((usual for usual in _WHITES if brightest <= usual), brightest)
-    if black < 0 or 0 < brightest < _NEARLY_BLACK * white:
-        white = brightest
-    shares = (np.nan_to_num(values.astype(float), nan=black).clip(black, white) - black) / (
-        white - black
-    )
-    return (255 * shares + _ROUNDING).astype(np.uint8)
+    is_dim = darkest < brightest < _DIM * white and white != _SIXTEEN_BITS
+    return 0, brightest if is_dim else white
 
-# %% ../../nbs/02_data/15_pictures.ipynb #d7f12c30
+
+def _as_bytes(values: np.ndarray) -> np.ndarray:
+    finite = values[np.isfinite(values)]
+    if finite.size == 0:
+        return np.zeros(values.shape, np.uint8)
+    black, white = _black_and_white(float(finite.min()), float(finite.max()))
+    clipped = np.nan_to_num(values.astype(float), nan=black).clip(black, white)
+    return (255 * (clipped - black) / (white - black) + _ROUNDING).astype(np.uint8)
+
+# %% ../../nbs/02_data/15_pictures.ipynb #13aa06a3
 HEIC_SUFFIXES = (".heic", ".heif")
-_GREY_OR_RGB = {(1, 1), (2, 3)}  # a TIFF's photometric interpretation, with its channels
+_WHITE_IS_ZERO = 0
+_PLAIN_LAYOUTS = {(_WHITE_IS_ZERO, 1), (1, 1), (2, 3), (2, 4)}  # photometric code, and channels
+_HIGH_BYTE_OF_12_BITS = 15
 
 
-def _deep_tiff(path: Path) -> Image.Image | None:
-    """The picture in a TIFF of 16 bits or more, if it is one that tifffile can decode."""
-    import tifffile
-
-    with path.open("rb") as file:
-        if file.read(2) not in (b"II", b"MM"):
-            return None
-    with tifffile.TiffFile(path) as tiff:
-        page = tiff.pages.first
-        is_plain = (page.photometric, page.samplesperpixel) in _GREY_OR_RGB
-        is_decodable = page.compression in tifffile.TIFF.DECOMPRESSORS
-        is_within_limit = page.imagewidth * page.imagelength <= (Image.MAX_IMAGE_PIXELS or np.inf)
-        if page.bitspersample not in (16, 32, 64) or not (
-            is_plain and is_decodable and is_within_limit
-        ):
-            return None
-        values = page.asarray()
-        image = Image.fromarray(
-            _as_bytes(np.moveaxis(values, 0, -1) if page.axes == "SYX" else values)
-        )
-        image.getexif()[ExifTags.Base.Orientation] = int(page.tags.valueof("Orientation", 1))
+def _picture_of(page: Any) -> Image.Image:
+    values = page.asarray()
+    if page.axes == "SYX":  # one plane for each channel
+        values = np.moveaxis(values, 0, -1)
+    if page.samplesperpixel == 4:  # the opacity has a range of its own
+        pixels = np.dstack([_as_bytes(values[..., :3]), _as_bytes(values[..., 3])])
+    else:
+        pixels = _as_bytes(values)
+    image = Image.fromarray(255 - pixels if page.photometric == _WHITE_IS_ZERO else pixels)
+    image.getexif()[ExifTags.Base.Orientation] = int(page.tags.valueof("Orientation", 1))
     return image
 
 
+def _deep_tiff(path: Path) -> Image.Image | None:
+    """The picture in a TIFF of 16 bits or more, unless tifffile lacks a codec for it."""
+    import tifffile
+
+    with suppress(ValueError, ImportError, NotImplementedError), tifffile.TiffFile(path) as tiff:
+        page = tiff.pages.first
+        is_deep = page.bitspersample in (16, 32, 64)
+        is_plain = (page.photometric, page.samplesperpixel) in _PLAIN_LAYOUTS
+        is_modest = page.imagewidth * page.imagelength <= (Image.MAX_IMAGE_PIXELS or np.inf)
+        if is_deep and is_plain and is_modest:
+            return _picture_of(page)
+    return None
+
+
+def _brightened_if_cut(image: Image.Image) -> Image.Image:
+    """12-bit colours of which Pillow has kept only the first four bits are spread out again."""
+    was_cut = image.mode == "RGB" and any(
+        ";16" in str(tile[3]) for tile in getattr(image, "tile", [])
+    )
+    if was_cut and np.asarray(image).max() <= _HIGH_BYTE_OF_12_BITS:
+        return image.point(lambda value: value * 255 // _HIGH_BYTE_OF_12_BITS)
+    return image
+
+# %% ../../nbs/02_data/15_pictures.ipynb #75d7a18d
 @cache
 def _reads_heic() -> bool:
     """Whether the decoder is installed. If it is, Pillow is told of it."""
@@ -79,12 +100,12 @@ def _reads_heic() -> bool:
 def _opened(path: Path) -> Image.Image:
     if not _reads_heic() and path.suffix.lower() in HEIC_SUFFIXES:
         raise ValueError("HEIC needs a decoder: pip install pillow-heif")
-    is_tiff = path.suffix.lower() in (".tif", ".tiff")
-    return (is_tiff and _deep_tiff(path)) or Image.open(path)
+    deep = _deep_tiff(path) if path.suffix.lower() in (".tif", ".tiff") else None
+    return _brightened_if_cut(Image.open(path)) if deep is None else deep
 
-# %% ../../nbs/02_data/15_pictures.ipynb #064ea9db
+# %% ../../nbs/02_data/15_pictures.ipynb #1b1631b5
 class UnreadableImage(InputError):
-    """One file that is no picture."""
+    """Files that are no pictures."""
 
 
 def _as_rgb(image: Image.Image) -> Image.Image:
@@ -105,7 +126,7 @@ def open_image(path: str | Path | Image.Image) -> Image.Image:
     except Exception as error:  # each format's decoder fails in ways of its own
         raise UnreadableImage(f"{path} cannot be read as an image ({error}).") from error
 
-# %% ../../nbs/02_data/15_pictures.ipynb #3a24853e
+# %% ../../nbs/02_data/15_pictures.ipynb #ba22a4dd
 def _fault_of(path: str | Path | Image.Image) -> str | None:
     try:
         open_image(path)
@@ -126,4 +147,4 @@ def naming_all_unreadable(paths: Iterable[str | Path | Image.Image]) -> Iterator
         advice = "Replace or remove it."
         if len(faults) > 1:
             advice = f"Replace or remove these {len(faults):,}."
-        raise InputError(f"{lines}\n{advice}") from first
+        raise UnreadableImage(f"{lines}\n{advice}") from first

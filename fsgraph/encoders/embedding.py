@@ -5,11 +5,12 @@
 # %% auto #0
 __all__ = ['BLOCK', 'embed_source', 'embed', 'encoder_for', 'embed_to_file', 'encoder_of', 'encoder_to_keep']
 
-# %% ../../nbs/03_encoders/04_embedding.ipynb #e1a1dbdb
+# %% ../../nbs/03_encoders/04_embedding.ipynb #dca0cd32
 import hashlib
 import json
 import math
 import shutil
+from contextlib import suppress
 from dataclasses import replace
 from pathlib import Path
 
@@ -20,7 +21,7 @@ from tqdm import tqdm
 
 from ..basics.errors import InputError
 from ..basics.processes import Worker, this_worker
-from ..basics.storage import atomic, reading
+from ..basics.storage import atomic
 from ..data.benchmarks import benchmark_source
 from ..data.features import FeatureSet
 from ..data.images import fingerprint
@@ -29,12 +30,15 @@ from fsgraph.encoders.encoder import (
     Encoder,
     EncoderIdentity,
     accounted_for,
+    encoder_files,
+    has_revision,
     make_encoder,
     own_encoder,
 )
 
-# %% ../../nbs/03_encoders/04_embedding.ipynb #373dc620
+# %% ../../nbs/03_encoders/04_embedding.ipynb #1f44eca0
 BLOCK = 512  # examples; an interruption loses at most one block
+_NAME_CHARACTERS = 50  # of the output's, in the name of the blocks' folder
 
 
 def _block_name(items: list[str], modality: str, identity: EncoderIdentity) -> str:
@@ -45,7 +49,7 @@ def _block_name(items: list[str], modality: str, identity: EncoderIdentity) -> s
 
 def _embed_once(items: list[str], encoder: Encoder, stored: Path) -> Tensor:
     """The vectors in `stored`, which is written first if it is not there."""
-    if stored.exists():
+    with suppress(FileNotFoundError, EOFError, ValueError):  # it is not there, or is damaged
         return torch.from_numpy(np.load(stored))
     vectors = encoder(items)
     with atomic(stored) as draft:
@@ -123,11 +127,11 @@ def encoder_for(
         return make_encoder(name, source.modality, size, device)
     return own_encoder(module, name, source.modality, size, device)
 
-# %% ../../nbs/03_encoders/04_embedding.ipynb #1cd55ba1
+# %% ../../nbs/03_encoders/04_embedding.ipynb #ee4d82a2
 def embed_to_file(source: Source, encoder: Encoder, out: Path) -> FeatureSet | None:
     """Write a source's feature set, which the first process also returns. A second try resumes."""
     worker = this_worker()
-    block_folder = out.with_name(f".{out.name}.parts")
+    block_folder = out.with_name(f".{out.name[-_NAME_CHARACTERS:]}.parts")
     with accounted_for(source.items, encoder):
         own = _own_blocks(source, encoder, block_folder, worker)
     features = None
@@ -143,15 +147,19 @@ def embed_to_file(source: Source, encoder: Encoder, out: Path) -> FeatureSet | N
     shutil.rmtree(block_folder, ignore_errors=True)  # processes on one disk all remove this one
     return features
 
-# %% ../../nbs/03_encoders/04_embedding.ipynb #9ef3b9c1
+# %% ../../nbs/03_encoders/04_embedding.ipynb #f09e24a7
 def encoder_of(features: FeatureSet) -> EncoderIdentity | None:
     """The encoder that made a feature set, if it says."""
     if "encoder" not in features.meta:
         return None
-    with reading("The feature set's meta", "record of an encoder"):
+    try:
         return EncoderIdentity(**features.meta["encoder"])
+    except TypeError as error:
+        raise InputError(
+            f"The feature set's record of its encoder is damaged ({error})."
+        ) from error
 
-# %% ../../nbs/03_encoders/04_embedding.ipynb #8d6c4d22
+# %% ../../nbs/03_encoders/04_embedding.ipynb #d2475a62
 def encoder_to_keep(
     features: FeatureSet, encoder: str | None, size: int | None, device: str | None
 ) -> EncoderIdentity | None:
@@ -169,6 +177,8 @@ def encoder_to_keep(
 
     named = make_encoder(encoder or made_by.name, made_by.modality, size or made_by.size, device)
     identity = replace(named.identity, prompt=made_by.prompt)  # the vectors have settled that
+    if identity.local and has_revision(encoder_files(Path(identity.name)), made_by.revision):
+        identity = replace(identity, revision=made_by.revision)
     if not made_by.same_as(identity):
         raise InputError(
             f"These features were made by {made_by}, not by {named.identity}. "

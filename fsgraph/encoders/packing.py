@@ -5,7 +5,7 @@
 # %% auto #0
 __all__ = ['pack', 'unpacked', 'unpack']
 
-# %% ../../nbs/03_encoders/05_packing.ipynb #26e54f66
+# %% ../../nbs/03_encoders/05_packing.ipynb #c552297c
 import tempfile
 from collections.abc import Iterator, Mapping
 from contextlib import contextmanager
@@ -18,21 +18,14 @@ from torch import Tensor
 
 from ..basics.errors import InputError
 from fsgraph.encoders.encoder import (
-    TORCH_FORMATS,
     Encoder,
     EncoderIdentity,
     encoder_files,
-    revision_of,
+    has_revision,
 )
 
-# %% ../../nbs/03_encoders/05_packing.ipynb #aa296c74
+# %% ../../nbs/03_encoders/05_packing.ipynb #11363f64
 _PACKED_NAME = "encoder"  # the checkpoint's or the folder's name inside a model
-
-
-def _have_revision(files: Mapping[str, bytes], revision: str | None) -> bool:
-    """The first release left weights in torch's format out of the hash."""
-    others = {name: content for name, content in files.items() if not name.endswith(TORCH_FORMATS)}
-    return revision_of(files) == revision or revision_of(others) == revision
 
 
 def pack(identity: EncoderIdentity) -> dict[str, Tensor]:
@@ -41,7 +34,7 @@ def pack(identity: EncoderIdentity) -> dict[str, Tensor]:
         return {}
     path = Path(identity.name)
     files = encoder_files(path) if path.exists() else {}
-    if not _have_revision(files, identity.revision):
+    if not has_revision(files, identity.revision):
         raise InputError(
             f"The features were made by {identity}, which has been moved or changed. "
             "Say where it is with --encoder."

@@ -5,12 +5,11 @@
 # %% auto #0
 __all__ = ['DEFAULT_ENCODERS', 'Network', 'EarlierUse', 'load_pretrained']
 
-# %% ../../nbs/03_encoders/02_pretrained.ipynb #cef7e155
+# %% ../../nbs/03_encoders/02_pretrained.ipynb #e486cf96
 import inspect
 from collections.abc import Callable, Sequence
 from dataclasses import dataclass, replace
 from functools import partial
-from pathlib import PurePath
 from typing import Any
 
 import torch
@@ -18,7 +17,7 @@ from PIL.Image import Image
 from torch import Tensor
 
 from ..basics.errors import InputError
-from ..basics.runtime import mixed_precision
+from ..basics.runtime import mixed_precision, seeded
 from ..basics.startup import collector_paused
 from fsgraph.encoders.loading import (
     load_whole,
@@ -26,10 +25,11 @@ from fsgraph.encoders.loading import (
     modality_of,
     quiet_transformers,
     read_config,
+    require_no_gaps,
 )
 from .sentences import count_cut, own_prompt, require_whole, sentence_model
 
-# %% ../../nbs/03_encoders/02_pretrained.ipynb #882e621e
+# %% ../../nbs/03_encoders/02_pretrained.ipynb #426623c0
 DEFAULT_ENCODERS = {
     "image": "facebook/dinov2-small",
     "text": "sentence-transformers/all-MiniLM-L6-v2",
@@ -45,6 +45,7 @@ class Network:
     commit: str | None = None  # the version of a hub model
     prepare: Callable[[Image], Tensor] | None = None  # for one picture, so that threads can share
     prompt: str | None = None  # what we put in front of each text
+    layer: str | None = None  # where it is read, if not where its kind usually is
     token_limit: int | None = None
     count_cut: Callable[[Sequence[str]], int] = lambda _: 0  # the texts that pass that limit
 
@@ -90,7 +91,7 @@ def _unmasked(config: Any, images: Tensor) -> dict[str, Tensor]:
     patches = (images.shape[2] // config.patch_size) * (images.shape[3] // config.patch_size)
     return {"noise": torch.arange(patches, device=images.device).expand(len(images), -1)}
 
-# %% ../../nbs/03_encoders/02_pretrained.ipynb #74fa5231
+# %% ../../nbs/03_encoders/02_pretrained.ipynb #bcdaa326
 def _transformers_images(
     name: str, commit: str | None, size: int | None, device: torch.device
 ) -> Network:
@@ -100,8 +101,11 @@ def _transformers_images(
     config = transformers.AutoConfig.from_pretrained(name, revision=commit)
     if config.model_type == "vit_mae":
         config.mask_ratio = 0.0
-    model, has_pooler = load_whole(transformers.AutoModel, name, commit, config=config)
-    trusts_pooler = has_pooler and config.model_type != "vit"
+    model, has_random_pooler = load_whole(
+        transformers.AutoModel, name, commit, "vision_model", config=config
+    )
+    is_plain_vit = config.model_type == "vit"
+    trusts_pooler = not has_random_pooler and not is_plain_vit
     model.to(device).eval()
     size = size or _own_size(processor)
     size_options = _size_options(processor, size)
@@ -118,14 +122,22 @@ def _transformers_images(
         batch = torch.stack(list(images)).to(device)
         return _vector(tower(batch, **tower_options, **_unmasked(config, batch)), trusts_pooler)
 
-    return Network(encode, size, prepare=prepare)
+    layer = "before the pooler" if has_random_pooler and not is_plain_vit else None
+    return Network(encode, size, prepare=prepare, layer=layer)
 
-# %% ../../nbs/03_encoders/02_pretrained.ipynb #257cee3d
+# %% ../../nbs/03_encoders/02_pretrained.ipynb #ed868334
 def _timm_images(name: str, commit: str | None, size: int | None, device: torch.device) -> Network:
     import timm
 
     location = f"hf-hub:{name}@{commit}" if commit else f"local-dir:{name}"
-    model = timm.create_model(location, pretrained=True, num_classes=0)
+    load = partial(timm.create_model, location, pretrained=True, num_classes=0)
+    with seeded(0):
+        model = load()
+    with seeded(1):
+        again = load().state_dict()
+    weights = model.state_dict()
+    require_no_gaps(name, [key for key in weights if not torch.equal(weights[key], again[key])])
+
     config = timm.data.resolve_model_data_config(model)
     size = size or config["input_size"][-1]
     if hasattr(model, "set_input_size"):  # a transformer must resample its position embeddings
@@ -138,13 +150,14 @@ def _timm_images(name: str, commit: str | None, size: int | None, device: torch.
 
     return Network(encode, size, prepare=transform)
 
-# %% ../../nbs/03_encoders/02_pretrained.ipynb #7bfd5087
+# %% ../../nbs/03_encoders/02_pretrained.ipynb #67845b8f
 @dataclass(frozen=True)
 class EarlierUse:
     """How an encoder was used before."""
 
     commit: str | None = None
     prompt: str | None = None
+    layer: str | None = None
 
 
 def _sentences(
@@ -153,7 +166,7 @@ def _sentences(
     model = sentence_model(name, commit, device)
     if earlier is None:
         require_whole(model, name, commit)
-        prompt = own_prompt(PurePath(name).name, model.prompts, model.default_prompt_name)
+        prompt = own_prompt(name, model.prompts, model.default_prompt_name)
     else:
         prompt = earlier.prompt
 
@@ -165,7 +178,7 @@ def _sentences(
     counter = partial(count_cut, model, prompt)
     return Network(encode, prompt=prompt, token_limit=model.max_seq_length, count_cut=counter)
 
-# %% ../../nbs/03_encoders/02_pretrained.ipynb #28e1c553
+# %% ../../nbs/03_encoders/02_pretrained.ipynb #cc3256c4
 def _load(
     name: str, modality: str, earlier: EarlierUse | None, size: int | None, device: torch.device
 ) -> Network:
@@ -184,6 +197,11 @@ def _load(
         network = _timm_images(name, commit, size, device)
     else:
         network = _transformers_images(name, commit, size, device)
+    if earlier is not None and earlier.layer != network.layer:
+        raise InputError(
+            "The stored vectors came from a layer of this encoder that had random weights, "
+            "so new ones cannot be compared with them. Embed the examples and fit again."
+        )
     return replace(network, commit=commit)
 
 

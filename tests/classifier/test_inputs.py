@@ -32,8 +32,9 @@ def test_a_mistake_is_named(write, tmp_path, name, modality, cause):
         list(read_items(str(tmp_path / name), modality))
 
 
-def test_a_file_is_never_classified_as_its_own_name(write, tmp_path):
+def test_a_file_is_never_silently_classified_as_its_own_name(write, tmp_path):
     with pytest.raises(ValueError, match="There is no file at"):
         list(read_items(str(tmp_path / "ntoes.txt"), "text"))
-    with pytest.raises(ValueError, match="is a file, but texts are read only from"):
+    assert len(list(read_items("https://example.org/robots.txt", "text"))) == 1
+    with pytest.warns(UserWarning, match="is classified as a text itself"):
         list(read_items(str(write("notes.json", "[]")), "text"))

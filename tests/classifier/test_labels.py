@@ -25,7 +25,9 @@ NUMBERS = [7, 7, 10, 10, 10]
 )
 def test_a_missing_label_is_no_class(y):
     with pytest.warns(UserWarning, match="1 rows have a missing label"):
-        assert GraphClassifier().fit(X, y).classes_.tolist() == ["cat", "dog"]
+        classifier = GraphClassifier(classes=list(y)).fit(X, y)
+        assert classifier.classes_.tolist() == ["cat", "dog"]
+        assert classifier.score(X, y) == classifier.score(X[:5], PETS)
     assert FeatureSet(X, y).labels.tolist() == [*PETS, ""]
 
 

@@ -29,6 +29,9 @@ def contents():
         "fit features.npz -o features.npz",
         "fit features.npz --graph tree.csv -o sub/../tree.csv",
         "predict model features.npz -o features.npz",
+        "predict model features.npz -o missing/../features.npz",
+        "train matching features.npz --graph sub/metrics.csv -o sub",
+        "fit photos --encoder linked -o linked/weights",
         "predict model features.npz -o soft",
         "predict model features.npz -o hard",
         "score model features.npz --report features.npz",
@@ -46,6 +49,8 @@ def test_no_command_writes_over_an_input(cli, model, write, command):
     write("sub/best.safetensors", "weights")
     write("list.csv", "label,path\ncat,photos/cat/a.png")
     Image.new("RGB", (8, 8)).save(write("photos/cat/a.png", ""))
+    write("sub/metrics.csv", "parent,child\na,b")
+    write("linked/config.json", "{}").with_name("weights").symlink_to("../model")
     Path("soft").symlink_to("model")
     os.link("features.npz", "hard")
     before = contents()
@@ -57,6 +62,12 @@ def test_the_encoder_that_a_feature_set_names_is_an_input_too(cli, files, encode
     shutil.copy(encoder, "mine.safetensors")
     cli("embed", toy_benchmark / "val", "--encoder", "mine.safetensors", "-o", "val.npz")
     assert "an input" in cli("fit", "val.npz", "-o", "mine.safetensors", fails=True)
+
+
+def test_a_report_may_be_written_again_into_a_runs_folder(cli, files):
+    cli("train", "matching", "features.npz", "--scale", "smoke", "-o", "run")
+    command = "evaluate features.npz --checkpoint run --episodes 2 --latex run/table.tex"
+    assert cli(*command.split()) == cli(*command.split())
 
 
 def test_two_outputs_need_two_names(cli, model):
@@ -75,10 +86,10 @@ def test_every_flag_that_takes_a_path_is_guarded():
 
 
 @pytest.mark.parametrize("command", ["embed", "fit"])
-def test_a_bad_output_is_found_before_the_embedding(cli, files, write, embedded, command):
-    write("texts.csv", "label,text\ncat,purrs\ndog,barks")
-    assert "tree.csv is a file" in cli(command, "texts.csv", "-o", "tree.csv/x.npz", fails=True)
-    assert embedded == []
+def test_a_bad_output_is_found_before_the_embedding(cli, files, write, encoder, command):
+    write("photos/cat/a.png", "the embedding would stop at this")
+    message = cli(command, "photos", "--encoder", encoder, "-o", "tree.csv/x.npz", fails=True)
+    assert "tree.csv is a file" in message
 
 
 def test_standard_output_gets_the_table_and_nothing_else(model, capfd):

@@ -24,6 +24,8 @@ def assert_looks_like(picture, shares):
         ("float32", 0, 255),
         ("float32", 0, 0.001),
         ("float64", -1, 1),
+        ("float32", 0, 20),
+        ("uint16", 0, 1023),
         ("uint16", 0, 4095),
         ("uint16", 0, 65535),
         ("int16", -1000, 3000),
@@ -38,11 +40,30 @@ def test_a_deep_tiff_is_the_picture_that_was_meant(tmp_path, shares, dtype, blac
     assert_looks_like(open_image(tmp_path / "a.tif"), shares)
 
 
-def test_a_deep_tiff_that_only_pillow_decodes(tmp_path):
+@pytest.mark.parametrize(
+    "options",
+    [{"compression": "tiff_lzw"}, {"compression": "tiff_adobe_deflate", "tiffinfo": {317: 3}}],
+    ids=["LZW", "float predictor"],
+)
+def test_a_deep_tiff_that_only_pillow_decodes(tmp_path, options):
     values = GREY.astype("float32")
     values[0, 0] = np.nan
-    Image.fromarray(values).save(tmp_path / "a.tif", compression="tiff_lzw")
+    Image.fromarray(values).save(tmp_path / "a.tif", **options)
     assert_looks_like(open_image(tmp_path / "a.tif"), GREY)
+
+
+def test_opacity_and_inverted_grey_in_a_deep_tiff(tmp_path):
+    opaque = np.dstack([4095 * COLOUR, np.full_like(GREY, 65535)]).astype("uint16")
+    tifffile.imwrite(tmp_path / "a.tif", opaque, photometric="rgb")
+    assert_looks_like(open_image(tmp_path / "a.tif"), COLOUR)
+    tifffile.imwrite(tmp_path / "a.tif", (1 - GREY).astype("float32"), photometric="miniswhite")
+    assert_looks_like(open_image(tmp_path / "a.tif"), GREY)
+
+
+def test_twelve_bits_of_which_pillow_keeps_four_are_not_black(tmp_path, monkeypatch):
+    monkeypatch.setattr(pictures, "_deep_tiff", lambda _: None)
+    tifffile.imwrite(tmp_path / "a.tif", (4095 * COLOUR).astype("uint16"), photometric="rgb")
+    assert np.abs(np.asarray(open_image(tmp_path / "a.tif")) - 255 * COLOUR).max() <= 17
 
 
 def test_a_deep_tiff_is_turned_upright(tmp_path):

@@ -3,6 +3,7 @@
 import json
 import shutil
 import warnings
+from dataclasses import replace
 
 import numpy as np
 import pytest
@@ -14,7 +15,7 @@ from sentence_transformers import SentenceTransformer
 
 from fsgraph import GraphClassifier
 from fsgraph.cli import main
-from fsgraph.encoders.encoder import make_encoder
+from fsgraph.encoders.encoder import Encoder, make_encoder
 
 SMALL = {"hidden_size": 16, "num_hidden_layers": 1, "num_attention_heads": 2}
 PATCHES = {**SMALL, "intermediate_size": 16, "image_size": 16, "patch_size": 4}
@@ -118,6 +119,31 @@ def test_weights_in_torchs_format_are_packed_and_fingerprinted(tmp_path, photos,
     assert np.allclose(chances, classifier.predict_proba(photos.items))
 
 
+def test_a_timm_encoder_that_lacks_a_layer_is_refused(tmp_path):
+    save_timm(tmp_path / "encoder")
+    weights = torch.load(tmp_path / "encoder" / "pytorch_model.bin")
+    del weights["conv1.0.weight"]
+    torch.save(weights, tmp_path / "encoder" / "pytorch_model.bin")
+    with pytest.raises(ValueError, match=r"no weights for conv1\.0\.weight"):
+        make_encoder(str(tmp_path / "encoder"), "image")
+
+
+def test_pictures_need_only_the_tower_for_pictures(tmp_path, photos):
+    config = transformers.CLIPConfig(vision_config=PATCHES, text_config=SMALL)
+    transformers.CLIPForImageClassification(config).save_pretrained(tmp_path / "encoder")
+    processor = transformers.ViTImageProcessor(size={"height": 16, "width": 16})
+    processor.save_pretrained(tmp_path / "encoder")
+    assert make_encoder(str(tmp_path / "encoder"), "image")(photos.items).shape == (5, 16)
+
+
+def test_vectors_that_came_from_a_random_layer_are_not_compared_with_new_ones(tmp_path):
+    folder = save_vision(tmp_path / "encoder", "DeiTForImageClassification")
+    identity = make_encoder(folder, "image").identity
+    assert Encoder(identity).identity == identity
+    with pytest.raises(ValueError, match="fit again"):
+        Encoder(replace(identity, layer=None))
+
+
 def test_a_second_copy_of_the_weights_is_not_in_the_fingerprint(tmp_path, write):
     folder = save_text(tmp_path / "encoder")
     before = make_encoder(folder, "text").identity
@@ -149,7 +175,9 @@ def test_an_encoders_own_prompt_is_used_from_first_to_last(tmp_path, name, setti
     assert np.allclose(stored.embed(TEXTS), prompted, atol=0.03)
 
 
-def test_vectors_that_were_made_with_no_prompt_keep_an_encoder_with_none(cli, tmp_path):
+def test_vectors_that_were_made_with_no_prompt_keep_an_encoder_with_none(
+    cli, tmp_path, write, capsys
+):
     folder = with_prompts(tmp_path / "e5-base", prompts={"query": "query: "})
     plain = SentenceTransformer(folder).encode(TEXTS)
     identity = make_encoder(folder, "text").identity.to_json()
@@ -164,21 +192,33 @@ def test_vectors_that_were_made_with_no_prompt_keep_an_encoder_with_none(cli, tm
     stored = GraphClassifier.load(tmp_path / "model").model_.encoder
     assert np.allclose(stored.embed(TEXTS), plain, atol=0.03)
 
+    table = write("t.csv", "label,text\na,cat")
+    cli("embed", table, "--encoder", folder, "-o", tmp_path / "new.npz")
+    assert main(["predict", str(tmp_path / "model"), str(tmp_path / "new.npz")]) == 0
+    assert "That may cost accuracy" in capsys.readouterr().err
 
-def test_texts_that_are_cut_short_are_counted_once(tmp_path, write, capsys):
+
+LONG_TEXTS = ["cat " * 10, "dog " * 11] * 300  # it reads ten words, and two tokens of its own
+
+
+def test_each_command_counts_the_texts_that_are_cut_short_once(tmp_path, write, capsys):
     folder = save_text(tmp_path / "encoder")
-    texts = ["cat " * 10, "dog " * 11] * 300  # it reads ten words, and two tokens of its own
-    with pytest.warns(UserWarning, match="first 12 tokens of a text, which cuts 300 of these"):
-        classifier = GraphClassifier(encoder=folder).fit(texts, ["a", "b"] * 300)
-    with warnings.catch_warnings(action="error"):
-        classifier.predict(texts[:1])
-
-    classifier.save(tmp_path / "model")
-    table = write("t.csv", "label,text\n" + "".join(f"a,{text}\n" for text in texts))
-    for command in (["embed", table], ["predict", tmp_path / "model", table]):
-        options = ["--encoder", folder] if command[0] == "embed" else []
-        main([str(word) for word in (*command, *options, "-o", tmp_path / "out.npz")])
+    table = write("t.csv", "label,text\n" + "".join(f"{text[:3]},{text}\n" for text in LONG_TEXTS))
+    for command in (
+        ["embed", table, "--encoder", folder, "-o", tmp_path / "f.npz"],
+        ["fit", table, "--encoder", folder, "-o", tmp_path / "model"],
+        ["predict", tmp_path / "model", table],
+    ):
+        assert main([str(word) for word in command]) == 0
         assert capsys.readouterr().err.count("cuts 300 of these") == 1
+
+
+def test_the_classifier_warns_only_of_texts_that_are_cut(tmp_path):
+    classifier = GraphClassifier(encoder=save_text(tmp_path / "encoder"))
+    with pytest.warns(UserWarning, match="first 12 tokens of a text, which cuts 1 of these"):
+        classifier.fit(LONG_TEXTS[:2], ["a", "b"])
+    with warnings.catch_warnings(action="error"):
+        classifier.predict(LONG_TEXTS[:1])
 
 
 def test_a_mistyped_path_is_not_looked_for_on_the_hub(tmp_path):

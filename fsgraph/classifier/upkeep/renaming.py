@@ -5,8 +5,7 @@
 # %% auto #0
 __all__ = ['Vectors', 'labels_like', 'require_classes', 'without_classes', 'with_renamed_classes']
 
-# %% ../../../nbs/07_classifier/upkeep/02_renaming.ipynb #c9fedf81
-import re
+# %% ../../../nbs/07_classifier/upkeep/02_renaming.ipynb #03f3298a
 from collections import defaultdict
 from collections.abc import Collection, Iterable, Mapping
 from dataclasses import replace
@@ -17,8 +16,9 @@ import numpy as np
 from ...basics.errors import InputError, listed
 from ..labels import Settings
 from ..model import Given
+from ...data.labels import is_integer
 
-# %% ../../../nbs/07_classifier/upkeep/02_renaming.ipynb #3295af40
+# %% ../../../nbs/07_classifier/upkeep/02_renaming.ipynb #d8165623
 def labels_like(labels: Iterable[Any], classes: np.ndarray) -> list[Any]:
     """The labels, in the type of `classes`."""
     known = {str(label): label for label in classes.tolist()}
@@ -27,7 +27,7 @@ def labels_like(labels: Iterable[Any], classes: np.ndarray) -> list[Any]:
     def like(text: str) -> Any:
         if text in known:
             return known[text]
-        if kind is str or re.fullmatch(r"-?\d+", text):
+        if kind is str or is_integer(text):
             return kind(text)
         raise InputError(
             f"The model's labels are numbers, and {text!r} is not a whole number. "

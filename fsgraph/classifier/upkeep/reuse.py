@@ -5,7 +5,7 @@
 # %% auto #0
 __all__ = ['ROUNDING', 'digest_of', 'embed_new', 'Reconciled', 'reconciled', 'not_among']
 
-# %% ../../../nbs/07_classifier/upkeep/04_reuse.ipynb #6884bd0f
+# %% ../../../nbs/07_classifier/upkeep/04_reuse.ipynb #72b9bba0
 import hashlib
 import re
 from collections import defaultdict
@@ -20,8 +20,9 @@ from PIL.Image import Image
 
 from ..examples import NO_DIGEST, Embedded, Examples
 from ..model_encoder import ModelEncoder, checked_items
+from ...data.pictures import naming_all_unreadable
 
-# %% ../../../nbs/07_classifier/upkeep/04_reuse.ipynb #62324c2d
+# %% ../../../nbs/07_classifier/upkeep/04_reuse.ipynb #89a9fac0
 def digest_of(item: str | Image, modality: str) -> int:
     """Of a text, a picture, or the path of one."""
     if isinstance(item, Image):
@@ -51,7 +52,8 @@ def embed_new(encoder: ModelEncoder, items: Sequence[Any], known: Sequence[Embed
 
     new = {digest: item for digest, item in zip(digests.tolist(), items) if digest not in vector_of}
     if new:
-        vector_of |= dict(zip(new, encoder.embed(list(new.values()))))
+        with naming_all_unreadable(items):  # equal files are embedded once, but each is named
+            vector_of |= dict(zip(new, encoder.embed(list(new.values()))))
     return Embedded(np.stack([vector_of[digest] for digest in digests]), contents, digests)
 
 # %% ../../../nbs/07_classifier/upkeep/04_reuse.ipynb #b0753509

@@ -5,15 +5,16 @@
 # %% auto #0
 __all__ = ['from_digraph', 'node_link_evidence', 'from_node_link', 'adjacency_evidence', 'from_adjacency']
 
-# %% ../../../nbs/01_graphs/readers/19_digraphs.ipynb #9c5ca349
+# %% ../../../nbs/01_graphs/readers/19_digraphs.ipynb #ce338496
 from collections.abc import Sequence
+from dataclasses import replace
 from typing import TYPE_CHECKING, Any
 
 from ...basics.errors import InputError, listed
 from .documents import as_list, as_name, glimpse, text_of
 from .fields import name_field
 from .file import Evidence, TaxonomyFile, unused
-from .links import key_for
+from .links import key_for, squashed
 from .ontologies import from_terms
 from ..taxonomy import Node, Taxonomy, assemble, require_few
 
@@ -100,7 +101,7 @@ def _assembled(records: Sequence[dict[str, Any]], edges: Sequence[tuple[str, str
     used = {"id", "aliases", gloss_field, *map(name_field, records)}
     return assemble(nodes, ignored=unused("fields", fields, used))
 
-# %% ../../../nbs/01_graphs/readers/19_digraphs.ipynb #0db61282
+# %% ../../../nbs/01_graphs/readers/19_digraphs.ipynb #f7560745
 def _edge_field(top: Any) -> str | None:
     if not isinstance(top, dict) or "nodes" not in top:
         return None
@@ -113,17 +114,35 @@ def node_link_evidence(file: TaxonomyFile) -> Evidence | None:
     return Evidence(f"it has the keys 'nodes' and {field!r}") if field else None
 
 
+def _says_is_a(link: dict[str, Any]) -> bool:
+    kinds = [text_of(link, key) for key in link if key not in ("source", "target")]
+    return any(squashed(kind) in ("isa", "subclassof", "childof") for kind in kinds)
+
+
 def from_node_link(file: TaxonomyFile) -> Taxonomy:
     """Edges from `source` to `target`."""
     records = _node_records(file.document)
-    edges = []
-    for link in as_list(file.document.get(_edge_field(file.document))):
+    links = as_list(file.document.get(_edge_field(file.document)))
+    for link in links:
         if not isinstance(link, dict) or not {"source", "target"} <= link.keys():
             raise InputError(f"Each edge needs a source and a target, but one is {glimpse(link)}.")
-        edges.append((as_name(link["source"]), as_name(link["target"])))
-    return _assembled(records, edges)
+    are_terms = any("is_a" in record for record in records)  # obonet's, whose direction is known
+    is_a_links = [] if are_terms else [link for link in links if _says_is_a(link)]
+    edges = [(as_name(link["source"]), as_name(link["target"])) for link in is_a_links or links]
+    if is_a_links and file.direction is None:
+        raise InputError(
+            f"An edge of the type is_a goes from {edges[0][0]!r} to {edges[0][1]!r}. "
+            "Say which way round that is, with --direction child-parent or parent-child."
+        )
+    if is_a_links and file.direction == "child-parent":
+        edges = [(parent, child) for child, parent in edges]
+    taxonomy = _assembled(records, edges)
+    left_out = (
+        [f"{len(links) - len(edges)} links other than is_a"] if len(edges) < len(links) else []
+    )
+    return replace(taxonomy, ignored=(*taxonomy.ignored, *left_out))
 
-
+# %% ../../../nbs/01_graphs/readers/19_digraphs.ipynb #8919c516
 def adjacency_evidence(file: TaxonomyFile) -> Evidence | None:
     """A list of nodes, and a list of lists."""
     has_keys = isinstance(file.document, dict) and {"nodes", "adjacency"} <= file.document.keys()

@@ -156,7 +156,7 @@ def as_name(value: Any, parent: str = "") -> str:
         raise InputError(f"Expected a name or an id{where}, but found {glimpse(value)}.")
     return value.strip()
 
-# %% ../../../nbs/01_graphs/readers/03_documents.ipynb #7ae4992f
+# %% ../../../nbs/01_graphs/readers/03_documents.ipynb #777b0d02
 _LEVELS_SEARCHED = 3
 
 
@@ -174,8 +174,10 @@ def record_lists(document: Any) -> Iterator[tuple[str, list[dict[str, Any]]]]:
 
 
 def text_of(record: dict[str, Any], field: str | None) -> str:
-    """A field's text, which is empty if it holds anything else."""
+    """A field's text, in English if it has several languages. It is empty if there is none."""
     value = record.get(field or "")
+    if isinstance(value, dict):
+        value = value.get("en")
     return value.strip() if isinstance(value, str) else ""
 
 

@@ -17,7 +17,7 @@ from functools import lru_cache
 from ...basics.errors import InputError, listed
 from ..taxonomy import Node
 
-# %% ../../../nbs/01_graphs/readers/04_links.ipynb #d13893fb
+# %% ../../../nbs/01_graphs/readers/04_links.ipynb #49c5c03e
 _SPELLINGS = {
     "parent": (
         "parentids?",
@@ -49,6 +49,8 @@ _SPELLINGS = {
     ),
     "gloss": ("description", "definition", "gloss", "desc|def"),
 }
+
+# %% ../../../nbs/01_graphs/readers/04_links.ipynb #2557b959
 _ROLE_CHARACTERS = 60  # a longer heading is a sentence
 
 
@@ -144,7 +146,11 @@ def unnamed_parent(columns: Columns) -> str | None:
                 break
     return behaving[0] if len(behaving) == 1 else None
 
-# %% ../../../nbs/01_graphs/readers/04_links.ipynb #7953e23b
+# %% ../../../nbs/01_graphs/readers/04_links.ipynb #0ab9a7af
+def _is_group(key: str) -> bool:
+    return bool(re.fullmatch("super[a-z]+(?<!id)(?<!ids)", squashed(key)))
+
+
 @dataclass(frozen=True)
 class Links:
     """The column of parents, and the column that it points into."""
@@ -156,16 +162,17 @@ class Links:
 
     @property
     def is_group(self) -> bool:
-        return bool(re.fullmatch("super[a-z]+(?<!id)(?<!ids)", squashed(self.parent)))
+        return self.by_name and _is_group(self.parent)
 
 
 def find_links(parent_key: str, parents: Parents, columns: Columns) -> Links:
     """How the rows name their parents."""
     name_key = key_for("name", columns)
-    if name_key and Links(parent_key, name_key).is_group:
+    target = pointed_into(parent_key, parents, columns)
+    are_ids = target in keys_for("id", columns) and not all(parents)
+    if name_key and _is_group(parent_key) and not are_ids:
         return Links(parent_key, name_key, by_name=True, may_be_undefined=True)
 
-    target = pointed_into(parent_key, parents, columns)
     says_id = re.search("(id|code|key)s?$", squashed(parent_key))
     are_words = not any(re.search(r"\d", parent) for given in parents for parent in given)
     if target is None and not says_id and (are_words or not key_for("id", columns)):
@@ -191,17 +198,36 @@ def _with_known_ids(nodes: Sequence[Node], known: Collection[str]) -> list[Node]
         mended.append(node)
     return mended
 
-# %% ../../../nbs/01_graphs/readers/04_links.ipynb #10dbd1f6
-_ROOT_MARKS = {"0", "0.0", "-1", "-", "#", "null", "none", "nil", "nan", "na", "n/a", "\\n"}
+# %% ../../../nbs/01_graphs/readers/04_links.ipynb #8a723e80
+_ROOT_MARKS = {
+    "0",
+    "0.0",
+    "-1",
+    "-",
+    "#",
+    "null",
+    "none",
+    "nil",
+    "nan",
+    "na",
+    "n/a",
+    "\\n",
+    "total",
+}
 
 
-def _root_mark(nodes: Sequence[Node], known: Collection[str], has_other_edges: bool) -> str | None:
+def _root_mark(nodes: Sequence[Node], known: Collection[str], may_stand_alone: bool) -> str | None:
     given = {parent for node in nodes for parent in node.parents}
     undefined = given.difference(known)
-    if len(undefined) != 1 or (undefined == given and not has_other_edges):
+    if len(undefined) != 1 or (undefined == given and not may_stand_alone):
         return None
     (mark,) = undefined
     return mark if mark.casefold() in _ROOT_MARKS else None
+
+
+def _without_own_parents(nodes: Sequence[Node]) -> list[Node]:
+    with_children = {parent for node in nodes for parent in node.parents if parent != node.id}
+    return [_without_parent(node, node.id) if node.id in with_children else node for node in nodes]
 
 
 def _without_parent(node: Node, unwanted: str) -> Node:
@@ -232,7 +258,7 @@ def _with_ids_for_names(nodes: Sequence[Node], links: Links) -> list[Node]:
         linked.append(replace(node, parents=tuple(parents)))
     return linked
 
-# %% ../../../nbs/01_graphs/readers/04_links.ipynb #23f88fc4
+# %% ../../../nbs/01_graphs/readers/04_links.ipynb #c08a5abb
 def linked(
     nodes: Sequence[Node], links: Links, placed: Container[str] = ()
 ) -> tuple[list[Node], list[str]]:
@@ -244,8 +270,10 @@ def linked(
     known = {node.name if links.by_name else node.id for node in nodes}
     nodes = _with_known_ids(nodes, known)
     has_root = any(not node.parents and node.id not in placed for node in nodes)
-    mark = None if has_root else _root_mark(nodes, known, bool(placed))
+    mark = None if has_root else _root_mark(nodes, known, bool(placed) or links.is_group)
     ignored = []
+    if not has_root and not links.by_name:
+        nodes = _without_own_parents(nodes)
     if mark is not None:
         nodes = [_without_parent(node, mark) for node in nodes]
         ignored.append(f"the parent {mark!r}, which marks a root")

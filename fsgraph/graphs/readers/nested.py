@@ -5,7 +5,7 @@
 # %% auto #0
 __all__ = ['nested_evidence', 'from_nested']
 
-# %% ../../../nbs/01_graphs/readers/11_nested.ipynb #47a51240
+# %% ../../../nbs/01_graphs/readers/11_nested.ipynb #bb55d2d0
 import re
 from collections import Counter
 from collections.abc import Iterator
@@ -13,11 +13,12 @@ from typing import Any
 
 from ...basics.errors import listed
 from .documents import as_list, as_name, is_text
-from .fields import holds_children, is_field, unwrapped
+from .fields import holds_a_list, is_field, unwrapped
 from .file import Evidence, TaxonomyFile
+from .links import key_for
 from ..taxonomy import Node, PathTree, Taxonomy, assemble, require_few
 
-# %% ../../../nbs/01_graphs/readers/11_nested.ipynb #dee469cb
+# %% ../../../nbs/01_graphs/readers/11_nested.ipynb #56b45424
 def _dictionaries(top: Any) -> Iterator[dict[str, Any]]:
     listed_names = 0
     waiting = [top]
@@ -36,26 +37,41 @@ def _is_number(value: Any) -> bool:
     return isinstance(value, str) and bool(re.fullmatch(r"-?\d+(\.\d+)?", value))
 
 
-def _likely_fields(top: Any) -> list[str]:
+def _likely_fields(top: Any, is_yaml: bool) -> list[str]:
     """The keys that do not seem to be names."""
     branching = 0
     with_one_value = []
-    lone_keys: Counter[str] = Counter()
+    suspects: Counter[str] = Counter()
     for dictionary in _dictionaries(top):
         branches = [key for key, value in dictionary.items() if isinstance(value, list | dict)]
         branching += len(branches)
-        if len(branches) == 1 and holds_children(branches[0]):
-            lone_keys[branches[0]] += 1
+        if all(map(holds_a_list, branches)):
+            suspects.update(branches)
         for key, value in dictionary.items():
             if is_text(value) or isinstance(value, bool):
                 with_one_value.append((key, value))
 
-    are_few = len(with_one_value) <= branching
-    fields = [key for key, count in lone_keys.items() if count > 1]
+    # In YAML, children whose dashes were left out become one text.
+    are_few = len(with_one_value) <= branching and not is_yaml
+    suspects.update(key for key, _ in with_one_value)
+    fields = [key for key, count in suspects.items() if count > 1]
     for key, value in with_one_value:
         if not are_few or is_field(key) or _is_number(value) or isinstance(value, bool):
             fields.append(key)
     return list(dict.fromkeys(fields))
+
+# %% ../../../nbs/01_graphs/readers/11_nested.ipynb #eed9d914
+def _table_keys(top: Any) -> list[str]:
+    """The keys, if they are those of a table's columns, or the numbers of its rows."""
+    if not isinstance(top, dict) or not all(isinstance(value, list) for value in top.values()):
+        return []
+    lengths = {len(value) for value in top.values()}
+    are_columns = key_for("parent", top) not in (None, "parents") and len(lengths) == 1
+    are_rows = all(map(_is_number, top)) and lengths == {2}
+    has_code_and_name = are_rows and all(
+        re.fullmatch(r"\D+\d+ \D+", f"{code} {name}") for code, name in top.values()
+    )
+    return list(top) if (are_columns and len(top) > 1) or has_code_and_name else []
 
 
 def nested_evidence(file: TaxonomyFile) -> Evidence | None:
@@ -63,13 +79,14 @@ def nested_evidence(file: TaxonomyFile) -> Evidence | None:
     top, _ = unwrapped(file.document)
     if not top or not isinstance(top, list | dict):
         return None
-    fields = _likely_fields(top)
+    fields = _table_keys(top) or _likely_fields(top, file.syntax == "YAML")
     if not fields:
         return Evidence("its keys and lists hold names, and no fields")
     return Evidence(
         "it has nested keys",
-        f"But {listed(map(repr, fields), 4)} may be fields, and none of them names a parent or "
-        "children. If every key is a node, add --shape nested.",
+        f"But {listed(map(repr, fields), 4)} may be fields. If one holds the name and others the "
+        "children, add --shape records --columns NAME,CHILDREN. "
+        "If every key is a node, add --shape nested.",
     )
 
 # %% ../../../nbs/01_graphs/readers/11_nested.ipynb #e6de1ebf

@@ -16,7 +16,7 @@ from ...basics.errors import InputError
 from .file import Evidence, TaxonomyFile
 from ..taxonomy import Node, Taxonomy, assemble, require_few
 
-# %% ../../../nbs/01_graphs/readers/18_newick.ipynb #698c8133
+# %% ../../../nbs/01_graphs/readers/18_newick.ipynb #b574875f
 _PART = re.compile(
     r"""(?P<quoted>'(?:[^']|'')*+')
     | \[[^\]]*+\] | :\s*+[-+.\deE]*+(?=\s*[\[,();]|\s*$) | \s++  # a comment, a length, or space
@@ -38,7 +38,7 @@ def _trees(text: str) -> list[Any]:
     from Bio.Phylo import NewickIO
 
     require_few(text.count(",") + text.count("("), "nodes")
-    plain = _PART.sub(_plain_part, text)
+    plain = _PART.sub(_plain_part, re.sub(r"\A(#.*\n)*", "", text))
     skeleton = re.sub(_NAME, "x", plain)
     misplaced = re.search(r"[^(),;x]|[x)]\(|xx", skeleton)
     if misplaced:

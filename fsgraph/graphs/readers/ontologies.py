@@ -14,7 +14,7 @@ from ...basics.errors import InputError, listed
 from .file import Evidence, TaxonomyFile
 from ..taxonomy import Node, Taxonomy, assemble, require_few, with_synonyms
 
-# %% ../../../nbs/01_graphs/readers/15_ontologies.ipynb #fecd9dd3
+# %% ../../../nbs/01_graphs/readers/15_ontologies.ipynb #472836e8
 Term = dict[str, Any]  # the values of each tag
 
 
@@ -24,7 +24,7 @@ def _tidy_lines(text: str) -> Iterator[str]:
         if line.startswith("["):
             yield ""
         if line:
-            yield line
+            yield re.sub(r"\s{100,}", " ", line)  # its pattern is slow on a long gap
 
 
 def _read_terms(text: str) -> list[Term]:

@@ -15,7 +15,7 @@ from ...basics.errors import InputError, listed
 from .file import Evidence, TaxonomyFile, are_names, is_comment
 from ..taxonomy import PathTree, Taxonomy, assemble
 
-# %% ../../../nbs/01_graphs/readers/09_outlines.ipynb #e837b6f8
+# %% ../../../nbs/01_graphs/readers/09_outlines.ipynb #ccc78883
 _MARKS = "-*+•·.>=~_–—#|`,;"
 _DEPTH = rf"(?:[\s│├└─┬]|[{re.escape(_MARKS)}]++(?=\s))*+"
 
@@ -25,11 +25,14 @@ def _depth_pattern(lines: list[str]) -> re.Pattern[str]:
     rests = [re.sub(_DEPTH, "", line, count=1) for line in lines]
     touching = Counter(rest[0] for rest in rests if rest and rest[0] in _MARKS)
     for mark, count in touching.most_common(1):
-        if 3 * count >= len(lines) and count > 1:
+        is_in_fronts = any(
+            line.startswith(mark) and not rest.startswith(mark) for line, rest in zip(lines, rests)
+        )
+        if (3 * count >= len(lines) and count > 1) or (is_in_fronts and mark != "."):
             return re.compile(rf"{_DEPTH}{re.escape(mark)}*+\s*+")
     return re.compile(_DEPTH)
 
-# %% ../../../nbs/01_graphs/readers/09_outlines.ipynb #14b83bc2
+# %% ../../../nbs/01_graphs/readers/09_outlines.ipynb #842b1ad7
 _BULLETS_BELOW = 100  # a depth that is greater than any heading's
 _TAB_WIDTH = 4
 
@@ -42,9 +45,13 @@ class _Entry:
     front: str
 
 
+def _is_bullet(line: str) -> bool:
+    return bool(re.match(r"[-*+]\s", line))
+
+
 def _has_headings(file: TaxonomyFile) -> bool:
     hashed = [number for number in file.indented_lines if number not in file.lines]
-    are_bullets = all(re.match(r"[-*+]\s", line) for line in file.lines.values())
+    are_bullets = 2 * sum(map(_is_bullet, file.lines.values())) >= len(file.lines)
     only_on_top = bool(file.lines) and max(hashed, default=0) < min(file.lines)
     return bool(hashed) and are_bullets and (file.suffix == ".md" or not only_on_top)
 
@@ -58,20 +65,22 @@ def _entries(file: TaxonomyFile) -> list[_Entry]:
         name = pattern.sub("", line, count=1)
         front = line.removesuffix(name)
         # The spaces between a mark and the name are not depth.
-        depth = len(re.sub(r"(?<=[^\s│])\s+$", " ", front).expandtabs(_TAB_WIDTH))
+        depth = len(re.sub(r"(?<=[^\s│])\s*$", " ", front).expandtabs(_TAB_WIDTH))
         if has_headings and not is_comment(line):
             depth += _BULLETS_BELOW
         if name:
             entries.append(_Entry(number, depth, name.removesuffix(":").strip('"') or name, front))
     return entries
 
-# %% ../../../nbs/01_graphs/readers/09_outlines.ipynb #8f50947a
+# %% ../../../nbs/01_graphs/readers/09_outlines.ipynb #e17a224b
 def outline_evidence(file: TaxonomyFile) -> Evidence | None:
     """Names at several depths."""
     entries = _entries(file)
     depths = [entry.depth for entry in entries]
     if file.direction or len(set(depths)) < 2 or depths[0] != min(depths):
         return None
+    if _has_headings(file) and not all(map(_is_bullet, file.lines.values())):
+        return None  # a document, with prose in it
     deeper = [entry for entry in entries if entry.depth > depths[0]]
     are_stray = all(entry.front == " " for entry in deeper) and 2 * len(deeper) <= len(entries)
     if are_stray or not are_names([entry.name for entry in entries]):

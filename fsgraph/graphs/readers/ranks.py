@@ -5,7 +5,8 @@
 # %% auto #0
 __all__ = ['ranks_evidence', 'from_rank_table']
 
-# %% ../../../nbs/01_graphs/readers/06_ranks.ipynb #848fbe9b
+# %% ../../../nbs/01_graphs/readers/06_ranks.ipynb #d8004d59
+import warnings
 from collections.abc import Sequence
 from dataclasses import replace
 
@@ -38,7 +39,7 @@ def ranks_evidence(file: TaxonomyFile) -> Evidence | None:
         return None
     return Evidence(f"--columns names the ranks {listed(file.columns)}")
 
-# %% ../../../nbs/01_graphs/readers/06_ranks.ipynb #add168ad
+# %% ../../../nbs/01_graphs/readers/06_ranks.ipynb #643fe6e3
 def from_rank_table(file: TaxonomyFile) -> Taxonomy:
     """Rows that each spell out a path."""
     if not file.columns:
@@ -55,12 +56,21 @@ def from_rank_table(file: TaxonomyFile) -> Taxonomy:
 
     tree = PathTree()
     nodes: dict[str, Node] = {}
-    for _, row in rows:
+    topless_lines = []
+    for line, row in rows:
+        if not row[ranks[0]] and any(row[rank] for rank in ranks):
+            topless_lines.append(line)
         path = tree.add_path(row[rank] for rank in ranks if row[rank])
         if len(path) > 1:
             parent, last = path[-2:]
             nodes[last.id] = replace(last, aliases=(f"{parent.name} {last.name}",))
         for node in path:
             nodes.setdefault(node.id, node)
+    if topless_lines:
+        warnings.warn(
+            f"Rows {listed(topless_lines)} have no {header[ranks[0]]}, so they start new roots. "
+            "If those are merged cells, fill them in.",
+            stacklevel=2,
+        )
     ignored = unused("columns", header, [header[rank] for rank in ranks])
     return assemble(list(nodes.values()), ignored=ignored)

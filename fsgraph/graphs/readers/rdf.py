@@ -5,13 +5,15 @@
 # %% auto #0
 __all__ = ['Edge', 'from_skos', 'from_owl', 'skos_evidence', 'owl_evidence']
 
-# %% ../../../nbs/01_graphs/readers/16_rdf.ipynb #e96b3a6b
+# %% ../../../nbs/01_graphs/readers/16_rdf.ipynb #8cd83b5f
 import re
+import warnings
 from collections.abc import Iterable, Sequence
 from itertools import chain
 from typing import TYPE_CHECKING, Any
 from urllib.parse import unquote
 
+from ...basics.errors import listed
 from .file import Evidence, TaxonomyFile
 from .statements import BASE
 from ..taxonomy import Node, Taxonomy, assemble, with_synonyms
@@ -43,8 +45,9 @@ def _id(thing: Any) -> str:
 def _last_part(thing: Any) -> str:
     return unquote(re.split("[#/:]", str(thing).rstrip("/#"))[-1]).strip() or str(thing)
 
-# %% ../../../nbs/01_graphs/readers/16_rdf.ipynb #fac9e41f
+# %% ../../../nbs/01_graphs/readers/16_rdf.ipynb #a5887a9d
 Edge = tuple[Any, Any]  # a parent and a child, as rdflib has them
+_SKOS_XL = "http://www.w3.org/2008/05/skos-xl#"
 _OBO_DEFINITION = "http://purl.obolibrary.org/obo/IAO_0000115"
 _OBO_SYNONYM = "http://www.geneontology.org/formats/oboInOwl#hasExactSynonym"
 
@@ -62,14 +65,25 @@ def _assembled(
     for parent, child in edges:
         if parent in parents and child in parents:
             parents[child].append(_id(parent))
+    undefined = [_id(thing) for thing in parents if things and (thing, None, None) not in graph]
+    if undefined:
+        warnings.warn(
+            f"The file links to these, and says nothing else of them: {listed(undefined, 3)}. "
+            "They are kept as nodes.",
+            stacklevel=2,
+        )
 
+    extended_label = URIRef(f"{_SKOS_XL}prefLabel") / URIRef(f"{_SKOS_XL}literalForm")
     definitions = [SKOS.definition, URIRef(_OBO_DEFINITION), SKOS.scopeNote, RDFS.comment]
     alternatives = [SKOS.altLabel, SKOS.hiddenLabel, URIRef(_OBO_SYNONYM)]
     nodes = []
     other_names = {}
     synonyms = {}
     for thing, parent_ids in parents.items():
-        names = [*_texts(graph, thing, [SKOS.prefLabel, RDFS.label]), _last_part(thing)]
+        names = [
+            *_texts(graph, thing, [SKOS.prefLabel, extended_label, RDFS.label]),
+            _last_part(thing),
+        ]
         gloss = next(iter(_texts(graph, thing, definitions)), "")
         nodes.append(Node(_id(thing), names[0], tuple(parent_ids), gloss))
         other_names[_id(thing)] = names[1:] + _texts(graph, thing, [SKOS.notation])
@@ -82,12 +96,16 @@ def _assembled(
     }
     return assemble(nodes, ignored=[f"{count} {what}" for what, count in counts.items() if count])
 
-# %% ../../../nbs/01_graphs/readers/16_rdf.ipynb #edd81a95
+# %% ../../../nbs/01_graphs/readers/16_rdf.ipynb #f98bebb2
 def _skos_edges(graph: "Graph") -> list[Edge]:
     from rdflib import SKOS
 
-    upward = [(parent, child) for child, parent in graph.subject_objects(SKOS.broader)]
-    return _between_named(upward + list(graph.subject_objects(SKOS.narrower)))
+    def edges(broader: Any, narrower: Any) -> list[Edge]:
+        upward = [(parent, child) for child, parent in graph.subject_objects(broader)]
+        return _between_named(upward + list(graph.subject_objects(narrower)))
+
+    direct = edges(SKOS.broader, SKOS.narrower)
+    return direct or edges(SKOS.broaderTransitive, SKOS.narrowerTransitive)
 
 
 def _owl_edges(graph: "Graph") -> list[Edge]:

@@ -5,18 +5,19 @@
 # %% auto #0
 __all__ = ['SHAPES', 'Shape', 'recognise', 'read_taxonomy']
 
-# %% ../../../nbs/01_graphs/readers/01_recognise.ipynb #5c8ccd16
+# %% ../../../nbs/01_graphs/readers/01_recognise.ipynb #d25b9aca
 import re
 import warnings
 from collections.abc import Callable, Sequence
 from dataclasses import dataclass, replace
+from functools import partial
 from itertools import islice
 from pathlib import Path
 
 from ...basics.errors import InputError, listed, require_choice
 from ...basics.startup import collector_paused
 from ...basics.tables import SEPARATORS, read_text, warn_of_twins
-from .codes import codes_evidence, from_codes
+from .codes import codes_evidence, from_codes, numbered_evidence
 from fsgraph.graphs.readers.digraphs import (
     adjacency_evidence,
     from_adjacency,
@@ -41,7 +42,7 @@ from fsgraph.graphs.readers.tables import (
 from .text import from_names, from_paths, names_evidence, paths_evidence
 from ..taxonomy import Taxonomy, inner_rows, warn_of_odd_edges
 
-# %% ../../../nbs/01_graphs/readers/01_recognise.ipynb #03ae8dbe
+# %% ../../../nbs/01_graphs/readers/01_recognise.ipynb #331e7a0f
 @dataclass(frozen=True)
 class Shape:
     """One way to write down a taxonomy."""
@@ -70,6 +71,13 @@ SHAPES = (
     Shape("outline", "outline", _TEXT, outline_evidence, from_outline),
     Shape("children", "parents and their children", _TEXT, children_evidence, from_children),
     Shape("paths", "path lines", _TEXT, paths_evidence, from_paths),
+    Shape(
+        "numbered",
+        "numbered outline",
+        _TEXT,
+        numbered_evidence,
+        partial(from_codes, is_dotted=True),
+    ),
     Shape("codes", "codes", _TEXT, codes_evidence, from_codes),
     Shape("pairs", "two columns", _TEXT + _DOCUMENT, pairs_evidence, from_pairs),
     Shape("nested", "nested JSON", _DOCUMENT, nested_evidence, from_nested),

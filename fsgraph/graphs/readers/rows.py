@@ -55,7 +55,7 @@ def _pair_rows(file: TaxonomyFile) -> list[Row]:
 def _is_pair(row: Sequence[str]) -> bool:
     return len(row) >= 2 and not any(row[2:])
 
-# %% ../../../nbs/01_graphs/readers/07_rows.ipynb #3646025d
+# %% ../../../nbs/01_graphs/readers/07_rows.ipynb #3bac9e58
 _UPWARD_FROM_KEYS = 4  # fewer keys than this say nothing of the direction
 
 
@@ -64,7 +64,12 @@ def _may_point_upward(mapping: Mapping[str, Any], rows: Collection[Row]) -> bool
         return any(is_text(value) for value in mapping.values())
     keys = {row[0] for _, row in rows if row[1]}
     values = {row[1] for _, row in rows if row[1]}
-    return len(keys) >= _UPWARD_FROM_KEYS and len(keys - values) >= 2 * len(values - keys)
+    has_few_each = len(rows) < 2 * len(keys)
+    return (
+        len(keys) >= _UPWARD_FROM_KEYS
+        and has_few_each
+        and len(keys - values) >= 2 * len(values - keys)
+    )
 
 # %% ../../../nbs/01_graphs/readers/07_rows.ipynb #7b44ed26
 def _both_readings(pairs: Sequence[list[str]]) -> str:
@@ -95,11 +100,11 @@ def pairs_evidence(file: TaxonomyFile) -> Evidence | None:
         return None
     return given if file.direction else Evidence("it has pairs of names", _both_readings(pairs))
 
-# %% ../../../nbs/01_graphs/readers/07_rows.ipynb #b2d5c95b
+# %% ../../../nbs/01_graphs/readers/07_rows.ipynb #04312ad7
 _HEADER_WORD = re.compile(
     r"(sub|super)?(categor(y|ies)|class|group|type|topic|domain|family|genus|label|name|id|code"
     r"|level|tier|node|term|concept|intent|item|species|source|target|from|to|coarse|fine"
-    r"|parent|child|broader|narrower|l)s?\d*"
+    r"|parent|child(ren)?|broader|narrower|l)s?\d*"
 )
 
 
@@ -153,9 +158,9 @@ def from_pairs(file: TaxonomyFile) -> Taxonomy:
         return _from_edges([(line, row[0], row[1]) for line, row in rows], ignored)
     return _from_edges([(line, row[1], row[0]) for line, row in rows], ignored)
 
-# %% ../../../nbs/01_graphs/readers/07_rows.ipynb #3b5420e6
+# %% ../../../nbs/01_graphs/readers/07_rows.ipynb #50117e77
 def _family_rows(file: TaxonomyFile) -> tuple[dict[int, list[str]], str | None]:
-    """The rows without their padding, and their separator."""
+    """The rows without their padding or a header, and their separator."""
     lines = file.lines.values()
     if all(re.match(r"[^:,\t]+:\s", line) for line in lines):
         cut = {number: re.split(r":\s|[,;\t]", line) for number, line in file.lines.items()}
@@ -167,6 +172,11 @@ def _family_rows(file: TaxonomyFile) -> tuple[dict[int, list[str]], str | None]:
     for row in rows.values():
         while not row[-1]:
             row.pop()
+    first_line = min(rows, default=0)
+    if rows and re.match(
+        "(parents?|category|class|label) (child|sub)", column_key(" ".join(rows[first_line]))
+    ):
+        del rows[first_line]
     return rows, separator
 
 # %% ../../../nbs/01_graphs/readers/07_rows.ipynb #267538c4

@@ -5,7 +5,8 @@
 # %% auto #0
 __all__ = ['edges_evidence', 'from_edge_table', 'ids_evidence', 'from_id_table']
 
-# %% ../../../nbs/01_graphs/readers/05_tables.ipynb #b68d3e98
+# %% ../../../nbs/01_graphs/readers/05_tables.ipynb #5b64c55b
+import re
 from collections.abc import Sequence
 from dataclasses import astuple, dataclass
 
@@ -15,6 +16,7 @@ from ...basics.errors import InputError, listed
 from ...basics.tables import column_key
 from .file import Evidence, TaxonomyFile, frame_in, unused
 from fsgraph.graphs.readers.links import (
+    Columns,
     Links,
     apart_by_group,
     find_links,
@@ -46,7 +48,7 @@ def _cells(table: pd.DataFrame, key: str | None) -> list[str]:
 def _lines(file: TaxonomyFile, table: pd.DataFrame) -> list[int]:
     return table.index.tolist() if file.syntax == "text" else []
 
-# %% ../../../nbs/01_graphs/readers/05_tables.ipynb #f7bfc48e
+# %% ../../../nbs/01_graphs/readers/05_tables.ipynb #2e8a7131
 @dataclass(frozen=True)
 class _Ends:
     """The columns of a table of edges."""
@@ -63,6 +65,12 @@ def _ends(header: Sequence[str]) -> _Ends | None:
     parent_name = next((key for key in parents if key not in parent_ids), None)
     child_id = key_for("child id", header)
     child = key_for("child", header)
+    is_plain = any(
+        squashed(key or "").startswith(("childid", "childname")) or key == "child"
+        for key in (child, child_id)
+    )
+    if not is_plain and (own_id(header) or key_for("name", header)):
+        return None  # a row of a node, which also says something of its children
     if parents and child_id and (parent_ids or not child):
         parent = (parent_ids or parents)[0]
         parent_name = parent_name if parent_ids else None
@@ -77,7 +85,21 @@ def _ends(header: Sequence[str]) -> _Ends | None:
 def _has_ends(header: Sequence[str]) -> bool:
     return _ends(header) is not None
 
-# %% ../../../nbs/01_graphs/readers/05_tables.ipynb #184bd49d
+# %% ../../../nbs/01_graphs/readers/05_tables.ipynb #d06e6ba2
+_FURTHER_LEVEL = re.compile("sub(category|class|topic|group|type)|(great)?grand(parent|child)")
+
+
+def _further_levels(table: pd.DataFrame, used: Sequence[str | None]) -> str:
+    """The question to ask, if there is one."""
+    further = [key for key in table if key not in used and _FURTHER_LEVEL.match(squashed(key))]
+    if not further:
+        return ""
+    return (
+        f"But {listed(map(repr, further))} may be another level. Name all the levels, top first, "
+        "with --columns, or pass over it with --shape."
+    )
+
+# %% ../../../nbs/01_graphs/readers/05_tables.ipynb #11255f72
 def edges_evidence(file: TaxonomyFile) -> Evidence | None:
     """A header that names both ends of an edge."""
     table = frame_in(file, _has_ends)
@@ -87,7 +109,8 @@ def edges_evidence(file: TaxonomyFile) -> Evidence | None:
     every_parent_has_a_row = set(table[ends.parent]) <= {"", *table[ends.child]}
     if squashed(ends.child) == "childid" and not ends.parent_name and every_parent_has_a_row:
         return None
-    return Evidence(f"it has the columns {ends.parent!r} and {ends.child!r}")
+    why = f"it has the columns {ends.parent!r} and {ends.child!r}"
+    return Evidence(why, _further_levels(table, astuple(ends)))
 
 
 def _edge_table(file: TaxonomyFile) -> tuple[pd.DataFrame, _Ends]:
@@ -119,7 +142,7 @@ def from_edge_table(file: TaxonomyFile) -> Taxonomy:
     ignored = unused("columns", table, astuple(ends))
     return assemble(nodes, lines=lines if file.syntax == "text" else (), ignored=ignored)
 
-# %% ../../../nbs/01_graphs/readers/05_tables.ipynb #eddf7301
+# %% ../../../nbs/01_graphs/readers/05_tables.ipynb #e06d6a3b
 def _has_identity(header: Sequence[str]) -> bool:
     return len(header) > 1 and bool(key_for("id", header) or key_for("name", header))
 
@@ -132,9 +155,25 @@ def _has_both(header: Sequence[str]) -> bool:
     return _has_parent(header) and _has_identity(header)
 
 
+def _has_both_plainly(header: Sequence[str]) -> bool:
+    return _has_parent(header) and bool(own_id(header) or "name" in header)
+
+
+def _parent_key(columns: Columns) -> str | None:
+    """The parents' ids, unless their names show that those point into some other table."""
+    parent_key, *others = keys_for("parent", columns) or [""]
+    name_of_parent = next((key for key in others if squashed(key) == "parentname"), None)
+    name_key = key_for("name", columns)
+    if name_of_parent and name_key:
+        names = columns[name_of_parent]
+        if all(names) and set(names).isdisjoint(columns[name_key]):
+            return name_of_parent
+    return parent_key or unnamed_parent(columns)
+
+
 def _links_in(table: pd.DataFrame) -> Links | None:
     columns = {key: _cells(table, key) for key in table if key}
-    parent_key = key_for("parent", columns) or unnamed_parent(columns)
+    parent_key = _parent_key(columns)
     if parent_key is None:
         return None
     parents = [[cell] if cell else [] for cell in columns[parent_key]]
@@ -144,11 +183,11 @@ def _links_in(table: pd.DataFrame) -> Links | None:
 
 def _id_table(file: TaxonomyFile) -> tuple[pd.DataFrame, Links] | None:
     weaker = [] if file.direction else [_has_parent, _has_identity]
-    for is_header in [_has_both, *weaker]:
+    for is_header in [_has_both_plainly, _has_both, *weaker]:
         try:
             table = frame_in(file, is_header)
         except InputError:
-            if is_header is _has_both:
+            if is_header not in weaker:
                 raise
             continue  # that line only looked like a header
         links = None if table is None else _links_in(table)
@@ -162,8 +201,9 @@ def ids_evidence(file: TaxonomyFile) -> Evidence | None:
     found = _id_table(file)
     if found is None:
         return None
-    _, links = found
-    return Evidence(f"its column {links.parent!r} points into {links.target!r}")
+    table, links = found
+    why = f"its column {links.parent!r} points into {links.target!r}"
+    return Evidence(why, _further_levels(table, [links.target]) if links.may_be_undefined else "")
 
 # %% ../../../nbs/01_graphs/readers/05_tables.ipynb #86f1eee7
 def _nodes_of(

@@ -5,13 +5,16 @@
 # %% auto #0
 __all__ = ['paths_evidence', 'from_paths', 'names_evidence', 'from_names']
 
-# %% ../../../nbs/01_graphs/readers/08_text.ipynb #d22749f1
+# %% ../../../nbs/01_graphs/readers/08_text.ipynb #338f673f
 import re
 from collections import Counter
 from collections.abc import Collection
 from dataclasses import dataclass, field
+from itertools import dropwhile
 
-from ...basics.errors import InputError
+import pandas as pd
+
+from ...basics.errors import InputError, listed
 from ...basics.tables import column_key
 from fsgraph.graphs.readers.file import (
     Evidence,
@@ -24,7 +27,7 @@ from fsgraph.graphs.readers.file import (
 from .links import key_for
 from ..taxonomy import Node, PathTree, Taxonomy, assemble
 
-# %% ../../../nbs/01_graphs/readers/08_text.ipynb #545a913d
+# %% ../../../nbs/01_graphs/readers/08_text.ipynb #af7c2f74
 @dataclass(frozen=True)
 class _Paths:
     """Paths that are not yet divided, and any ids, by line number."""
@@ -33,26 +36,31 @@ class _Paths:
     ids: dict[int, str] = field(default_factory=dict)
     ignored: tuple[str, ...] = ()
     column: str | None = None
+    question: str = ""
 
-# %% ../../../nbs/01_graphs/readers/08_text.ipynb #6b4ddc5b
+# %% ../../../nbs/01_graphs/readers/08_text.ipynb #086766a1
 _ID_AND_PATH = re.compile(r"(?P<id>\S++)(?:\s++[-:]\s++|\t)(?P<path>.+)")
 _TWO_CELLS = (
     re.compile(r'(?P<id>\d++)[,;|] *+(?P<quote>"?)(?P<path>.+)(?P=quote)'),
     re.compile(r'(?P<id>[^\s,;|>"]++)[,;|](?P<quote>"?)(?P<path>\S.*)(?P=quote)'),
     re.compile(r'(?P<quote>"?)(?P<path>[^\t]+)(?P=quote)[,;|\t](?P<id>[^\s,;|>"]++)'),
 )
+_NUMBER_AND_PATH = re.compile(r"(?P<id>\d++)[.:)]? ++(?:\| ++)?(?P<path>[^>\s].*)")
+_ENOUGH_LINES = 3  # to trust a habit that a name could have by chance
 
 
 def _lines_with_ids(lines: dict[int, str]) -> dict[int, re.Match[str]]:
-    deep = [text for text in lines.values() if ">" in text]
-    for pattern in _TWO_CELLS:
+    deep = list(dict.fromkeys(text for text in lines.values() if ">" in text))
+    for pattern in [*_TWO_CELLS, _NUMBER_AND_PATH] if len(deep) >= _ENOUGH_LINES else _TWO_CELLS:
         ids = {match["id"] for match in map(pattern.fullmatch, deep) if match}
         if deep and len(ids) == len(deep) and not _ID_AND_PATH.fullmatch(deep[0]):
             cells = {line: pattern.fullmatch(text) for line, text in lines.items()}
             return {line: match for line, match in cells.items() if match}
 
     matches = {line: _ID_AND_PATH.fullmatch(text) for line, text in lines.items()}
-    on_every_line = all(matches.values())
+    below_titles = list(dropwhile(lambda line: not matches[line] and ">" not in lines[line], lines))
+    has_enough = len(below_titles) >= min(_ENOUGH_LINES, len(lines))
+    on_every_line = has_enough and all(matches[line] for line in below_titles)
     with_ids = {}
     for line, match in matches.items():
         if match and (on_every_line or match["id"].isdigit()):
@@ -73,9 +81,10 @@ def _in_lines(file: TaxonomyFile) -> _Paths:
     ids = {line: match["id"] for line, match in with_ids.items()}
     return _Paths(texts, ids, (*titles, *file.comments))
 
-# %% ../../../nbs/01_graphs/readers/08_text.ipynb #323a884f
+# %% ../../../nbs/01_graphs/readers/08_text.ipynb #5d841901
 _PATH_COLUMN = re.compile(r"(\w+ )?(\w*path|breadcrumbs?|lineage|hierarchy)|full name")
 _HEADER_CHARACTERS = 10_000
+_CLASS_COLUMNS = ("label", "class", "name")
 
 
 def _is_header(header: list[str]) -> bool:
@@ -85,31 +94,69 @@ def _is_header(header: list[str]) -> bool:
     return bool(has_role) or any(map(_PATH_COLUMN.fullmatch, header))
 
 
-def _in_column(file: TaxonomyFile) -> _Paths | None:
+def _path_table(file: TaxonomyFile) -> pd.DataFrame | None:
     above_any_path = re.match(r"([^>\n]*\n)*", file.text[:_HEADER_CHARACTERS])
-    if above_any_path is None or table_in(TaxonomyFile(above_any_path[0]), _is_header) is None:
+    uncommented = re.sub(r"(?m)^ *#.*", "", above_any_path[0] if above_any_path else "")
+    if table_in(TaxonomyFile(uncommented), _is_header) is None:
         return None
     try:
-        table = frame_in(file, _is_header)
+        return frame_in(file, _is_header)
     except InputError:
         return None  # that line only looked like a header
-    if table is None:
-        return None
 
+
+def _path_column(table: pd.DataFrame) -> str | None:
     keys = [key for key in table if key]
     deep = {key: table[key].str.contains(r"\S\s*>\s*\S").sum() for key in keys}
     named = [key for key in keys if _PATH_COLUMN.fullmatch(key)]
     column = max(named or keys, key=lambda key: deep[key])
-    if not named and 2 * deep[column] < len(table):
-        return None
+    if named:
+        return column
+    is_alone = deep[column] == sum(deep.values())
+    repeats_header = (table[keys[0]].map(column_key) == keys[0]).any()  # so that was a root's name
+    return column if 2 * deep[column] >= len(table) and is_alone and not repeats_header else None
 
+# %% ../../../nbs/01_graphs/readers/08_text.ipynb #22bb8f14
+def _in_column(file: TaxonomyFile) -> _Paths | None:
+    table = _path_table(file)
+    column = None if table is None else _path_column(table)
+    if table is None or column is None:
+        return None
     table = table[table[column] != ""]
-    id_key = key_for("id", [key for key in keys if key != column])
+    others = [key for key in table if key and key != column]
+    id_key = key_for("id", others)
+    name_key = key_for("name", others)
+    texts = table[column].to_dict()
+
+    question = ""
+    if id_key and name_key and all(map(str.endswith, table[column], table[id_key])):
+        names = dict(zip(table[id_key], table[name_key]))
+        for line, text in texts.items():
+            steps = [step.strip() for step in re.split(r"[>/.|,]", text) if step.strip()]
+            texts[line] = " > ".join(names.get(step) or step for step in steps)
+    elif name_key in _CLASS_COLUMNS and not any(map(str.endswith, table[column], table[name_key])):
+        question = (
+            f"But they do not end in {name_key!r}. If that is their last step, add --shape paths "
+            f"--columns '{column},{name_key}', and otherwise --shape paths."
+        )
+
     if id_key and table.drop_duplicates([id_key, column])[column].duplicated().any():
         id_key = None
     ids = {line: cell for line, cell in table[id_key].items() if cell} if id_key else {}
-    ignored = unused("columns", keys, [column, id_key])
-    return _Paths(table[column].to_dict(), ids, tuple(ignored), column)
+    ignored = unused("columns", others, [id_key])
+    return _Paths(texts, ids, tuple(ignored), column, question)
+
+
+def _in_named_columns(file: TaxonomyFile) -> _Paths:
+    """The cells of the user's columns, joined."""
+    keys = [column_key(column) for column in file.columns]
+    table = frame_in(file, set(keys).issubset)
+    if table is None:
+        raise InputError(f"No header row has the columns {listed(file.columns)}.")
+    mark = _mark_of(table[keys[0]].tolist()) or ">"
+    texts = {line: mark.join(filter(None, row)) for line, *row in table[keys].itertuples()}
+    filled = {line: text for line, text in texts.items() if text}
+    return _Paths(filled, ignored=tuple(unused("columns", table, keys)))
 
 # %% ../../../nbs/01_graphs/readers/08_text.ipynb #aa9b75d3
 _OTHER_MARKS = ("->", "::", "»", "›", "→", "\t", "|", ";", "\\", "/", ",", ".")
@@ -134,9 +181,9 @@ def _mark_of(texts: Collection[str]) -> str | None:
             return mark
     return None
 
-# %% ../../../nbs/01_graphs/readers/08_text.ipynb #a516dae4
+# %% ../../../nbs/01_graphs/readers/08_text.ipynb #3f47723b
 _TAG = re.compile(r"</\w+>|<\w+( \w+=.*)?/?>")
-_CELL_END = re.compile(r"\t|[,;|][^\s\d]")
+_CELL_END = re.compile(r"\t|[,;|][^\s\d]|[,;|](?!\d{3}\b)\d")
 
 
 def _angle_evidence(texts: Collection[str]) -> Evidence | None:
@@ -149,7 +196,7 @@ def _angle_evidence(texts: Collection[str]) -> Evidence | None:
         return None
     return Evidence(f"{len(deep):,} of its {len(texts):,} lines are divided by >")
 
-# %% ../../../nbs/01_graphs/readers/08_text.ipynb #933c3e79
+# %% ../../../nbs/01_graphs/readers/08_text.ipynb #60d7c5ec
 _ONLY_IN_PATHS = ("::", "»", "›", "→", "->", "/", "\\")
 
 
@@ -182,10 +229,12 @@ def paths_evidence(file: TaxonomyFile) -> Evidence | None:
         _angle_evidence(paths.texts.values()) if mark == ">" else _other_evidence(paths, mark)
     )
     if evidence and paths.column:
-        return Evidence(f"its column {paths.column!r} holds paths, divided by {mark!r}")
+        return Evidence(
+            f"its column {paths.column!r} holds paths, divided by {mark!r}", paths.question
+        )
     return evidence
 
-# %% ../../../nbs/01_graphs/readers/08_text.ipynb #87004570
+# %% ../../../nbs/01_graphs/readers/08_text.ipynb #d1cde9f2
 def _renamed(node: Node, id_of_path: dict[str, str]) -> Node:
     parents = tuple(id_of_path.get(parent, parent) for parent in node.parents)
     return Node(id_of_path.get(node.id, node.id), node.name, parents)
@@ -214,7 +263,7 @@ def _assembled(paths: _Paths, mark: str | None) -> Taxonomy:
 
 def from_paths(file: TaxonomyFile) -> Taxonomy:
     """One path on each line, or in each cell of a column."""
-    paths = _in_column(file) or _in_lines(file)
+    paths = _in_named_columns(file) if file.columns else _in_column(file) or _in_lines(file)
     texts = paths.texts.values()
     present = (mark for mark in _OTHER_MARKS if any(mark in text for text in texts))
     return _assembled(paths, _mark_of(texts) or next(present, None))

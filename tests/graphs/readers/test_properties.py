@@ -71,8 +71,11 @@ def as_outline(graph):
     return "".join(f"{'  ' * (len(path(graph, n)) - 1)}{name(graph, n)}\n" for n in nodes)
 
 
-def as_codes(graph):
-    codes = {n: ".".join(map(str, nx.shortest_path(graph, 0, n))) for n in graph}
+def as_codes(graph, dot=""):
+    codes = {0: "1"}
+    for parent in graph:
+        for number, child in enumerate(graph[parent], 1):
+            codes[child] = f"{codes[parent]}.{number}" if dot else f"{codes[parent]}{number:02}"
     return table([("code", "title"), *((codes[n], name(graph, n)) for n in graph)], ";")
 
 
@@ -130,6 +133,7 @@ TREE_WRITERS = {
     "ranks.csv": as_ranks,
     "outline.txt": as_outline,
     "codes.csv": as_codes,
+    "numbered.csv": lambda graph: as_codes(graph, "."),
     "nested.json": lambda graph: json.dumps(nested_names(graph)),
     "nested.yaml": lambda graph: yaml.safe_dump(nested_names(graph)),
     "records.tree.json": lambda graph: json.dumps(nested_records(graph)),
@@ -151,7 +155,8 @@ def test_a_random_graph_reads_back_as_itself(write, file):
     for _ in range(ROUNDS):
         graph = random_graph(rng, is_tree=file in TREE_WRITERS)
         stored = write(file, WRITERS[file](graph))
-        for shape in (None, file.partition(".")[0]):
+        named = file.partition(".")[0]
+        for shape in [named] if named == "codes" else [None, named]:  # codes are never sure
             read = LabelGraph.read(stored, shape=shape, **OPTIONS.get(file, {})).to_networkx()
             assert len(read) == len(graph)
             assert sorted(named_edges(read)) == sorted(named_edges(graph))

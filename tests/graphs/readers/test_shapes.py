@@ -53,6 +53,13 @@ BY_SHAPE = {
         "unlisted.csv": "name,parent\nsaw,tool\njigsaw,saw\ndrill,tool",
         "codes.csv": "id,code,parent,name\n1,2,,tool\n2,21,2,saw\n3,4,21,jigsaw\n4,22,2,drill",
         "stem.csv": "id,code,parent_code,name\n1,4,,tool\n2,3,4,saw\n3,2,3,jigsaw\n4,1,4,drill",
+        "commented.csv": "# columns: id, name, parent\n" + table("id,parent,name") + "# the end",
+        "hashed.tsv": table("#id,parent,name", separator="\t"),
+        "subtitled.csv": "Our tools (name, parent),,\n" + table("id,parent,name"),
+        "own.csv": table("id,parent,name", root="1"),
+        "total.csv": table("hscode,parent,name", root="TOTAL"),
+        "superclass.csv": table("id,superclass,name"),
+        "thesaurus.csv": table("id,broader,prefLabel").replace("Label", "Label,narrower"),
         "titled.csv": "Parent categories, by year\n" + table("id,parent,name"),
         "blank.tsv": "\tId\tParent\tName (1st, 2nd)\n\t1\t\ttool\n\t2\t1\tsaw\n\t3\t2\tjigsaw\n"
         "\t4\t1\tdrill",
@@ -60,6 +67,7 @@ BY_SHAPE = {
     "table of edges": {
         "both.csv": "child,child_id,parent,parent_id\nsaw,2,tool,1\njigsaw,3,saw,2\ndrill,4,tool,1",
         "thesaurus.csv": "narrower,broader\nsaw,tool\njigsaw,saw\ndrill,tool",
+        "table.md": "| parent | child |\n|---|---|\n|tool|saw|\n|saw|jigsaw|\n|tool|drill|",
         "ids.csv": "parent_id,child_id\ntool,saw\nsaw,jigsaw\ntool,drill",
         "edges.json": [
             {"parent": parent, "child": child}
@@ -68,6 +76,7 @@ BY_SHAPE = {
     },
     "parents and their children": {
         "tabs.taxonomy": "tool\tsaw\tdrill\nsaw\tjigsaw",
+        "headed.tsv": "parent\tchildren\ntool\tsaw\tdrill\nsaw\tjigsaw",
         "padded.csv": "tool,saw,drill\nsaw,jigsaw,",
         "spaces.txt": "tool saw drill\nsaw jigsaw",
         "colons.txt": "tool: saw, drill\nsaw: jigsaw",
@@ -76,6 +85,7 @@ BY_SHAPE = {
         "spaces.txt": "# all\ntool\n    saw\n        jigsaw\n    drill",
         "tabs.txt": "tool\n\tsaw\n\t\tjigsaw\n\tdrill",
         "dashes.txt": "tool\n--saw\n----jigsaw\n--drill",
+        "careless.txt": "tool\n- saw\n-- jigsaw\n-drill",
         "stars.txt": "* tool\n** saw\n*** jigsaw\n** drill",
         "quotes.txt": "tool\n> saw\n> > jigsaw\n> drill",
         "bullets.md": "- tool\n  - saw\n    - jigsaw\n  - drill",
@@ -87,6 +97,10 @@ BY_SHAPE = {
     "path lines": {
         "column.csv": "sku,Category path,note\nk1,tool > saw > jigsaw,\nk2,tool > drill,new",
         "products.csv": "id,category\n1,tool>saw>jigsaw\n2,tool>drill\n3,tool>drill",
+        "commented.txt": "# Format: id, path\n1 - tool > saw > jigsaw\n2 - tool > drill",
+        "numbers.txt": "1 tool > saw\n2 tool > saw > jigsaw\n3 tool > drill",
+        "titled.txt": "Ours\nt : tool\nt-1 : tool > saw > jigsaw\nt-2 : tool > drill",
+        "of-ids.csv": "id,name,path\n1,tool,1\n2,saw,1/2\n3,jigsaw,1/2/3\n4,drill,1/4",
         "lone.csv": "path\ntool > saw > jigsaw\ntool > drill",
         "bare.csv": "k1,tool > saw > jigsaw\nk2,tool > drill",
         "after.tsv": "tool > saw > jigsaw\t17\ntool > drill\t18",
@@ -95,13 +109,15 @@ BY_SHAPE = {
         "arrows.txt": "tool -> saw -> jigsaw\ntool -> drill",
         "padded.csv": "tool > saw > jigsaw,,\ntool > drill,,",
     },
-    "codes": {
-        "numbered.txt": "1. tool\n1.1 saw\n1.1.1 jigsaw\n1.10 drill",
+    "numbered outline": {
+        "numbered.txt": "1. tool\n1.1 saw\n1.1.1 jigsaw\n1.2 drill",
         "mesh.txt": "tool;E07\nsaw;E07.1\njigsaw;E07.1.5\ndrill;E07.2",
     },
     "JSON records": {
         "images.json": nested("LabelName", "Subcategory"),
         "shop.json": {"ok": True, "items": [nested("value", "children", rank=1)]},
+        "twice.json": {"meta": {"code": 200}, "data": {"categories": records("id", "parent_id")}},
+        "languages.json": [row | {"name": {"en": row["name"]}} for row in records("id", "parent")],
         "french.json": nested("nom", "enfants"),
         "wrapped.json": {"version": 2, "result": {"tree": nested("title", "nodes")}},
         "parents.json": records("id", "parentID"),
@@ -148,6 +164,7 @@ BY_SHAPE = {
     },
     "nested JSON": {"wrapped.json": {"taxonomy": {"tool": {"saw": ["jigsaw"], "drill": None}}}},
     "nested YAML": {
+        "noted.yaml": "metadata: {by: us}\ntaxonomy:\n  tool: {saw: [jigsaw], drill: }",
         "lists.yaml": "tool:\n  - saw:\n      - jigsaw\n  - drill",
         "nulls.yml": "tool:\n  saw:\n    jigsaw: null\n  drill:",
     },
@@ -195,6 +212,41 @@ QUESTIONS = {
     "slashes.txt": ("tool/saw\ntool/drill", "--shape paths", {"shape": "paths"}),
     "rows.tsv": ("tool\tsaw\tdrill\npet\tcat", "--shape children", {"shape": "children"}),
     "codes.csv": ("code,title\n1,tool\n11,saw\n12,drill", "--shape codes", {"shape": "codes"}),
+    "nace.csv": (
+        "code,name\n1,all\n1.1,tool\n1.11,saw\n1.12,drill",
+        "--shape codes",
+        {"shape": "codes"},
+    ),
+    "gaps.txt": ("1 tool\n1.1 saw\n1.10 drill", "--shape numbered", {"shape": "numbered"}),
+    "three.csv": (
+        "Parent Category,Category,Subcategory\ntool,saw,jigsaw\ntool,drill,",
+        "'subcategory' may be another level",
+        {"columns": ["Parent Category..Subcategory"]},
+    ),
+    "above.csv": (
+        "label,path\nsaw,all > tool\ndrill,all > tool",
+        "--columns 'path,label'",
+        {"shape": "paths", "columns": ["path", "label"]},
+    ),
+    "brands.json": (
+        '[{"brand": "tool", "models": ["saw", "drill"]}, {"brand": "pet", "models": ["cat"]}]',
+        "--shape records --columns",
+        {"shape": "records", "columns": ["brand", "models"]},
+    ),
+    "typed.json": (
+        json.dumps(
+            {
+                "nodes": [{"id": name} for name in ("tool", "saw", "drill")],
+                "links": [
+                    {"source": "saw", "target": "tool", "type": "is_a"},
+                    {"source": "drill", "target": "tool", "type": "is_a"},
+                    {"source": "tool", "target": "saw", "type": "related"},
+                ],
+            }
+        ),
+        "--direction",
+        {"direction": "child-parent"},
+    ),
     "counts.json": ('{"tool": {"saw": 12, "drill": 3}}', "--shape nested", {"shape": "nested"}),
     "upward.json": (
         '{"saw": "tool", "drill": "tool"}',
@@ -230,7 +282,8 @@ def test_a_doubt_is_a_question_that_an_option_settles(paths, name):
     text, advice, options = QUESTIONS[name]
     with pytest.raises(ValueError, match=advice):
         paths(name, text)
-    assert {"tool > saw", "tool > drill"} <= set(paths(name, text, **options))
+    found = {path.removeprefix("all > ") for path in paths(name, text, **options)}
+    assert {"tool > saw", "tool > drill"} <= found
 
 
 STRANGERS = {
@@ -245,7 +298,14 @@ STRANGERS = {
     "headless.csv": "1,,tool\n2,1,saw\n3,2,jigsaw",
     "places.txt": "/a/abbey 0\n/a/alley 1\n/a/arch/outdoor 2",
     "package.json": '{"name": "x", "version": "1.0", "scripts": {"test": "run"}}',
+    "index.json": '{"0": ["n01440764", "tench"], "1": ["n01443537", "goldfish"]}',
+    "columns.json": '{"parent": ["tool", "tool"], "child": ["saw", "drill"]}',
+    "lists.json": '{"tool": {"labels": ["saw"]}, "pet": {"labels": ["cat"]}}',
+    "graphs.json": '{"graphs": [{"id": "go", "nodes": [{"id": "a"}], "edges": [{"sub": "a"}]}]}',
+    "prose.md": "Our list\n## tool\n- saw\n## pet\n- cat",
+    "three.txt": "1,tool > saw,1\n2,tool > drill,1",
     "labels.json": '{"0": "cat", "1": "dog"}',
+    "dashless.yaml": "tool:\n  saw\n  drill\npet: [cat]",
     "model.yaml": "model:\n  layers: 12\n  activation: relu",
     "sentence.yaml": "just some words",
 }
@@ -302,6 +362,28 @@ def test_a_name_that_is_also_a_field_stays_a_node(paths):
     assert {"clothes > children > bib", "name > first"} <= set(paths("t.json", text))
 
 
+@pytest.mark.parametrize(
+    ("name", "text", "kept"),
+    [
+        ("t.json", '{"Books": {"Children": ["Fables"]}, "Toys": {"Parts": []}}', "Toys > Parts"),
+        ("t.json", '{"shoes": {"kids": ["booties"]}, "tops": {"kids": []}}', "tops > kids"),
+        ("t.json", json.dumps({name: ["men", "women"] for name in "abcd"}), "d > men"),
+        ("t.json", '{"Ontology": ["Being", "Time"]}', "Ontology > Time"),
+        ("t.txt", "Software, Code\nSoftware, Code > Python\nSport > Golf", "Sport > Golf"),
+        ("t.txt", "# shop, category path\nHome, Garden > Tools", "Home, Garden > Tools"),
+        ("t.txt", "(Other) > Misc, unsorted; old\nFood > Fish", "Food > Fish"),
+    ],
+)
+def test_names_that_look_like_syntax_stay_names(paths, name, text, kept):
+    assert kept in paths(name, text)
+
+
+def test_an_address_under_two_parents_is_one_node(write):
+    child = {"LabelName": "/m/c"}
+    parents = [{"LabelName": name, "Subcategory": [child]} for name in ("/m/a", "/m/b")]
+    assert LabelGraph.read(write("t.json", json.dumps(parents))).nodes == ("/m/a", "/m/b", "/m/c")
+
+
 def test_yaml_values_are_text_and_an_alias_is_a_second_branch(paths):
     text = "a: &answers [no, 007, null]\nb: *answers"
     assert paths("t.yaml", text)[4:] == ["b", "b > 007", "b > no", "b > null"]
@@ -315,6 +397,17 @@ def test_a_category_that_is_its_own_group_is_a_root(paths):
     ]
     found = paths("t.json", json.dumps(categories))
     assert found == ["person", "pet", "pet > other", "tool", "tool > other"]
+
+
+def test_parent_ids_of_another_table_give_way_to_their_names(paths):
+    text = "id,name,parent_id,parent_name\n1,saw,2,tool\n2,cat,1,pet"
+    assert paths("t.csv", text) == ["pet", "pet > cat", "tool", "tool > saw"]
+
+
+def test_ranks_beside_a_supercategory_are_pointed_out(paths):
+    lynx = {"name": "lynx", "supercategory": "mammal", "family": "Felidae", "genus": "Lynx"}
+    with pytest.warns(UserWarning, match=r"ranks family, genus.*--columns"):
+        assert paths("t.json", json.dumps([lynx])) == ["mammal", "mammal > lynx"]
 
 
 def test_one_cell_may_list_several_parents(paths):
@@ -336,8 +429,8 @@ def test_a_lone_first_edge_is_kept_and_named(paths):
 def test_a_number_at_two_levels_is_never_silently_the_root(write):
     file = write("t.csv", "coarse,fine\n0,1\n0,2\n1,0\n1,3")
     graph = LabelGraph.read(file, columns=["coarse", "fine"])
-    assert graph.select([0, 1, 2]).class_nodes == {"0": "1 > 0", "1": "0 > 1", "2": "0 > 2"}
-    assert graph.select([0], mapping={0: "0"}).class_nodes == {"0": "0"}
+    assert [graph.nodes[row] for row in graph.index([0, 1, 2])] == ["1 > 0", "0 > 1", "0 > 2"]
+    assert graph.select([0, 3], mapping={0: "0"}).roots == ("0", "1")
     with pytest.raises(ValueError, match="'0' matches 2 nodes"):
         graph.select([0, 1])
 

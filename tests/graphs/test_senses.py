@@ -88,6 +88,6 @@ def test_the_command_writes_a_mapping_that_the_others_take(cli, write, tmp_path)
 def test_the_mapping_never_replaces_the_names(cli, write):
     names = write("names.txt", "dog\n")
     command = ["graph", "wordnet", "--classes", names, "--suggest-mapping", names]
-    assert "would replace" in cli(*command, fails=True)
+    assert "is an input" in cli(*command, fails=True)
     assert "a list of names" in cli("graph", "wordnet", "--suggest-mapping", names, fails=True)
     assert names.read_text() == "dog\n"

@@ -52,10 +52,11 @@ def _table_items(path: Path, modality: str, headings: Columns) -> Iterator[Item]
             item_id = row[header.index("id")]
         yield Item(item_id, content)
 
-# %% ../../nbs/07_classifier/22_inputs.ipynb #a9518f00
+# %% ../../nbs/07_classifier/22_inputs.ipynb #cfe64aa8
 def _names_a_file(given: str, *suffixes: str) -> bool:
     has_suffix = Path(given).suffix.lower() in suffixes
-    return has_suffix and ((" " not in given and "://" not in given) or os.path.exists(given))
+    may_be_a_text = " " in given or "://" in given
+    return has_suffix and (os.path.exists(given) or not may_be_a_text)
 
 
 def _image_items(given: str) -> Iterator[Item]:

@@ -18,7 +18,7 @@ from ..graphs.matching import match
 from ..graphs.taxonomy import inner_rows
 from ..graphs.wordnet import is_wordnet
 
-# %% ../../nbs/07_classifier/30_slips.ipynb #693dbf68
+# %% ../../nbs/07_classifier/30_slips.ipynb #b26d7822
 _RECODING = (
     "scikit-learn recodes labels as 0, 1, 2, … in cross_val_predict(method='predict_proba') and in "
     "its ensembles. There, give the classifier mapping=dict(enumerate(sorted(set(y))))."
@@ -29,7 +29,7 @@ def _look_recoded(labels: np.ndarray, settings: Settings) -> bool:
     """Whether they are unmapped numbers from about zero. A fold may lack some of them."""
     if labels.dtype.kind not in "iu" or len(labels) == 0:
         return False
-    is_mapped = any(str(label) in settings.known_nodes for label in labels)
+    is_mapped = not settings.known_nodes.keys().isdisjoint(map(str, labels))
     return not is_mapped and labels.min() >= 0 and labels.max() < 2 * len(labels)
 
 

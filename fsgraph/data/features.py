@@ -6,7 +6,7 @@
 __all__ = ['SPLITS', 'ROLES', 'NO_LABEL', 'as_matrix', 'FeatureSet', 'in_part', 'part', 'has_integer_labels', 'labelled',
            'with_split']
 
-# %% ../../nbs/02_data/01_features.ipynb #dc1fe4a5
+# %% ../../nbs/02_data/01_features.ipynb #f1d64717
 import json
 import warnings
 import zipfile
@@ -22,7 +22,14 @@ from torch import Tensor
 
 from ..basics.errors import InputError, listed
 from ..basics.storage import FORMAT_VERSIONS, atomic, require_version
-from .labels import as_objects, is_integer, is_missing, present, warn_of_odd_labels
+from fsgraph.data.labels import (
+    as_objects,
+    is_integer,
+    is_missing,
+    present,
+    warn_of_odd_labels,
+    without_missing,
+)
 
 # %% ../../nbs/02_data/01_features.ipynb #b96421a1
 SPLITS = ("base", "val", "novel")
@@ -55,7 +62,7 @@ def as_matrix(features: ArrayLike | Tensor) -> Tensor:
         )
     return features
 
-# %% ../../nbs/02_data/01_features.ipynb #afc5bb2b
+# %% ../../nbs/02_data/01_features.ipynb #85bab25a
 def _as_texts(column: np.ndarray) -> np.ndarray:
     """A value that is missing becomes the empty text."""
     missing = is_missing(column)
@@ -68,7 +75,9 @@ def _as_texts(column: np.ndarray) -> np.ndarray:
 
 def _are_integers(values: Any) -> bool:
     column = as_objects(values.cpu() if isinstance(values, Tensor) else values)
-    return column.ndim == 1 and present(column, is_missing(column)).dtype.kind in "iu"
+    if column.ndim != 1 or column.dtype.kind == "U":  # as they are in any part of a set
+        return False
+    return without_missing(column).dtype.kind in "iu"
 
 
 def _as_column(name: str, values: Any, length: int) -> np.ndarray:

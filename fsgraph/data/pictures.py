@@ -42,7 +42,7 @@ def _as_bytes(values: np.ndarray) -> np.ndarray:
     clipped = np.nan_to_num(values.astype(float), nan=black).clip(black, white)
     return (255 * (clipped - black) / (white - black) + _ROUNDING).astype(np.uint8)
 
-# %% ../../nbs/02_data/15_pictures.ipynb #13aa06a3
+# %% ../../nbs/02_data/15_pictures.ipynb #c2538ec0
 HEIC_SUFFIXES = (".heic", ".heif")
 _WHITE_IS_ZERO = 0
 _PLAIN_LAYOUTS = {(_WHITE_IS_ZERO, 1), (1, 1), (2, 3), (2, 4)}  # photometric code, and channels
@@ -78,9 +78,8 @@ def _deep_tiff(path: Path) -> Image.Image | None:
 
 def _brightened_if_cut(image: Image.Image) -> Image.Image:
     """12-bit colours of which Pillow has kept only the first four bits are spread out again."""
-    was_cut = image.mode == "RGB" and any(
-        ";16" in str(tile[3]) for tile in getattr(image, "tile", [])
-    )
+    stored_as = [str(arguments) for *_, arguments in getattr(image, "tile", [])]
+    was_cut = image.mode == "RGB" and any(";16" in layout for layout in stored_as)
     if was_cut and np.asarray(image).max() <= _HIGH_BYTE_OF_12_BITS:
         return image.point(lambda value: value * 255 // _HIGH_BYTE_OF_12_BITS)
     return image
@@ -103,7 +102,7 @@ def _opened(path: Path) -> Image.Image:
     deep = _deep_tiff(path) if path.suffix.lower() in (".tif", ".tiff") else None
     return _brightened_if_cut(Image.open(path)) if deep is None else deep
 
-# %% ../../nbs/02_data/15_pictures.ipynb #1b1631b5
+# %% ../../nbs/02_data/15_pictures.ipynb #dfc7f0f8
 class UnreadableImage(InputError):
     """Files that are no pictures."""
 
@@ -120,7 +119,8 @@ def _as_rgb(image: Image.Image) -> Image.Image:
 def open_image(path: str | Path | Image.Image) -> Image.Image:
     """The upright RGB picture in a file, or in an image that is open already."""
     try:
-        with nullcontext(path) if isinstance(path, Image.Image) else _opened(Path(path)) as file:
+        opened = nullcontext(path) if isinstance(path, Image.Image) else _opened(Path(path))
+        with opened as file:
             upright = ImageOps.exif_transpose(file)
         return _as_rgb(upright)
     except Exception as error:  # each format's decoder fails in ways of its own

@@ -5,7 +5,7 @@
 # %% auto #0
 __all__ = ['BLOCK', 'embed_source', 'embed', 'encoder_for', 'embed_to_file', 'encoder_of', 'encoder_to_keep']
 
-# %% ../../nbs/03_encoders/04_embedding.ipynb #dca0cd32
+# %% ../../nbs/03_encoders/04_embedding.ipynb #06cd31bc
 import hashlib
 import json
 import math
@@ -21,7 +21,7 @@ from tqdm import tqdm
 
 from ..basics.errors import InputError
 from ..basics.processes import Worker, this_worker
-from ..basics.storage import atomic
+from ..basics.storage import NAME_CHARACTERS, atomic
 from ..data.benchmarks import benchmark_source
 from ..data.features import FeatureSet
 from ..data.images import fingerprint
@@ -36,9 +36,8 @@ from fsgraph.encoders.encoder import (
     own_encoder,
 )
 
-# %% ../../nbs/03_encoders/04_embedding.ipynb #1f44eca0
+# %% ../../nbs/03_encoders/04_embedding.ipynb #e2122b5b
 BLOCK = 512  # examples; an interruption loses at most one block
-_NAME_CHARACTERS = 50  # of the output's, in the name of the blocks' folder
 
 
 def _block_name(items: list[str], modality: str, identity: EncoderIdentity) -> str:
@@ -127,11 +126,11 @@ def encoder_for(
         return make_encoder(name, source.modality, size, device)
     return own_encoder(module, name, source.modality, size, device)
 
-# %% ../../nbs/03_encoders/04_embedding.ipynb #ee4d82a2
+# %% ../../nbs/03_encoders/04_embedding.ipynb #1cd1af06
 def embed_to_file(source: Source, encoder: Encoder, out: Path) -> FeatureSet | None:
     """Write a source's feature set, which the first process also returns. A second try resumes."""
     worker = this_worker()
-    block_folder = out.with_name(f".{out.name[-_NAME_CHARACTERS:]}.parts")
+    block_folder = out.with_name(f".{out.name[-NAME_CHARACTERS:]}.parts")
     with accounted_for(source.items, encoder):
         own = _own_blocks(source, encoder, block_folder, worker)
     features = None
@@ -159,7 +158,7 @@ def encoder_of(features: FeatureSet) -> EncoderIdentity | None:
             f"The feature set's record of its encoder is damaged ({error})."
         ) from error
 
-# %% ../../nbs/03_encoders/04_embedding.ipynb #d2475a62
+# %% ../../nbs/03_encoders/04_embedding.ipynb #8bc7d524
 def encoder_to_keep(
     features: FeatureSet, encoder: str | None, size: int | None, device: str | None
 ) -> EncoderIdentity | None:
@@ -177,7 +176,8 @@ def encoder_to_keep(
 
     named = make_encoder(encoder or made_by.name, made_by.modality, size or made_by.size, device)
     identity = replace(named.identity, prompt=made_by.prompt)  # the vectors have settled that
-    if identity.local and has_revision(encoder_files(Path(identity.name)), made_by.revision):
+    has_another_hash = identity.local and identity.revision != made_by.revision
+    if has_another_hash and has_revision(encoder_files(Path(identity.name)), made_by.revision):
         identity = replace(identity, revision=made_by.revision)
     if not made_by.same_as(identity):
         raise InputError(

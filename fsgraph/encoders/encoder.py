@@ -6,7 +6,7 @@
 __all__ = ['EncoderIdentity', 'encoder_files', 'revision_of', 'has_revision', 'Encoder', 'warn_of_cut_texts', 'accounted_for',
            'make_encoder', 'own_encoder']
 
-# %% ../../nbs/03_encoders/03_encoder.ipynb #d59c5789
+# %% ../../nbs/03_encoders/03_encoder.ipynb #faffec84
 import hashlib
 import re
 import warnings
@@ -24,7 +24,7 @@ from torch import Tensor, nn
 
 from ..basics.errors import InputError, require_count
 from ..basics.runtime import choose_device, seeded
-from ..basics.storage import load_tensors, reading
+from ..basics.storage import best_if_a_run, load_tensors, reading
 from ..data.images import files_under, square
 from ..data.pictures import naming_all_unreadable, open_image
 from .backbones import Backbone, embed_pixels
@@ -79,7 +79,7 @@ class EncoderIdentity:
         layer = f", read {self.layer}" if self.layer else ""
         return f"{self.name} (revision {short_revision}{size}{prompt}{layer})"
 
-# %% ../../nbs/03_encoders/03_encoder.ipynb #bad7d5d8
+# %% ../../nbs/03_encoders/03_encoder.ipynb #e35b2249
 _TORCH_FORMATS = (".bin", ".pt", ".pth")
 _OTHER_FORMATS = (".h5", ".onnx", ".msgpack", ".ot")
 
@@ -114,9 +114,7 @@ def has_revision(files: Mapping[str, bytes], revision: str | None) -> bool:
 
 def _located(identity: EncoderIdentity) -> EncoderIdentity:
     """`identity` with its full path and its hash, if its name is a file or folder here."""
-    path = Path(identity.name)
-    if (path / "best.safetensors").is_file():
-        path = path / "best.safetensors"
+    path = best_if_a_run(Path(identity.name))
     if not path.exists():
         return identity
     return replace(identity, name=str(path.resolve()), revision=revision_of(encoder_files(path)))
@@ -243,10 +241,9 @@ def accounted_for(items: Sequence[Any], encoder: Encoder) -> Iterator[None]:
     with naming_all_unreadable(items):
         yield
 
-# %% ../../nbs/03_encoders/03_encoder.ipynb #bacaeecf
+# %% ../../nbs/03_encoders/03_encoder.ipynb #77e7b873
 def _is_checkpoint(name: str) -> bool:
-    path = Path(name)
-    return path.is_file() or (path / "best.safetensors").is_file()
+    return best_if_a_run(Path(name)).is_file()
 
 
 def _modality_of(name: str) -> str:

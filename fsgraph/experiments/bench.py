@@ -5,7 +5,7 @@
 # %% auto #0
 __all__ = ['EMBEDDED_PER_CLASS', 'GOES_ON_FROM', 'is_among_first', 'rows_of', 'first_of_each_class', 'Bench']
 
-# %% ../../nbs/08_experiments/03_bench.ipynb #7314360c
+# %% ../../nbs/08_experiments/03_bench.ipynb #a8c68226
 import logging
 from dataclasses import dataclass, field, replace
 from pathlib import Path
@@ -17,7 +17,7 @@ from numpy.typing import ArrayLike
 
 from ..basics.errors import InputError
 from ..basics.runtime import choose_device
-from ..basics.storage import atomic
+from ..basics.storage import BEST_CHECKPOINT, atomic
 from ..data.benchmarks import read_benchmark
 from ..data.features import FeatureSet
 from ..data.images import ImageSet
@@ -25,7 +25,7 @@ from ..data.toy_images import toy_images
 from .workspace import Workspace, begun_in_time
 from ..training.checkpoints import recipe_to_resume
 from ..training.recipes import Recipe, get_recipe
-from ..training.run_folder import BEST_CHECKPOINT, LAST_CHECKPOINT
+from ..training.run_folder import LAST_CHECKPOINT
 from ..training.train import embed_images, load_trained, train
 
 # %% ../../nbs/08_experiments/03_bench.ipynb #a32325b5

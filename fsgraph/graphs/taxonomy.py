@@ -203,10 +203,9 @@ def _require_no_cycle(taxonomy: Taxonomy, entries: _Entries) -> None:
             "Remove one of those links."
         ) from None
 
-# %% ../../nbs/01_graphs/01_taxonomy.ipynb #003c36f0
+# %% ../../nbs/01_graphs/01_taxonomy.ipynb #0d02a430
 def assemble(
     nodes: Sequence[Node],
-    shape: str = "edges",
     *,
     lines: Sequence[int] = (),
     ignored: Iterable[str] = (),
@@ -218,7 +217,7 @@ def assemble(
     merged = _merge(entries)
     require_few(len(merged), "nodes")
     _require_parents(merged, entries)
-    taxonomy = Taxonomy(tuple(merged.values()), shape, tuple(ignored))
+    taxonomy = Taxonomy(tuple(merged.values()), ignored=tuple(ignored))
     _require_no_cycle(taxonomy, entries)
     return taxonomy
 

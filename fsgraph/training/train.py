@@ -6,7 +6,7 @@
 __all__ = ['PRETRAINING', 'require_kind_of_data', 'make_objective', 'reserved', 'is_feature_file', 'read_training_data', 'train',
            'Trained', 'load_learner_alone', 'load_trained', 'embed_images']
 
-# %% ../../nbs/06_training/02_train.ipynb #ed44e92c
+# %% ../../nbs/06_training/02_train.ipynb #fb8f0d46
 import hashlib
 import inspect
 import warnings
@@ -23,7 +23,7 @@ from ..basics.errors import InputError, listed, require_choice
 from ..basics.outputs import alone_in
 from ..basics.processes import is_first_process, processes, this_worker
 from ..basics.runtime import seeded
-from ..basics.storage import reading
+from ..basics.storage import BEST_CHECKPOINT, reading
 from ..data.benchmarks import read_benchmark
 from ..data.features import FeatureSet, labelled
 from ..data.images import ImageSet, resident
@@ -42,7 +42,7 @@ from .loop import parts_of_run, run
 from .pretraining import BaselinePlusPlus
 from .recipes import Recipe
 from .rotation import Rotation
-from .run_folder import BEST_CHECKPOINT, LAST_CHECKPOINT, Log, RunFolder
+from .run_folder import LAST_CHECKPOINT, Log, RunFolder
 from .s2m2 import S2M2
 from .squared_gradient import SquaredGradient
 

@@ -5,12 +5,12 @@
 # %% auto #0
 __all__ = ['numbered_evidence', 'codes_evidence', 'from_codes']
 
-# %% ../../../nbs/01_graphs/readers/10_codes.ipynb #a28063ec
+# %% ../../../nbs/01_graphs/readers/10_codes.ipynb #06ad1e1f
 import re
 from collections.abc import Container, Iterable, Mapping
 
 from ...basics.errors import InputError, listed
-from .file import Evidence, TaxonomyFile
+from .file import Evidence, TaxonomyFile, remembered
 from ..taxonomy import Node, Taxonomy, assemble
 
 # %% ../../../nbs/01_graphs/readers/10_codes.ipynb #e473be0a
@@ -45,24 +45,25 @@ def _follows_another(code: str, codes: Container[str]) -> bool:
     front, dot, last = code.rpartition(".")
     return last.isdecimal() and f"{front}{dot}{int(last) - 1}" in codes
 
-# %% ../../../nbs/01_graphs/readers/10_codes.ipynb #19f18fbf
+# %% ../../../nbs/01_graphs/readers/10_codes.ipynb #6eca5c4d
 _COLUMNS_SEARCHED = 10
+_AFTER_A_CODE = re.compile(r"\s+(?:[-:]\s+)?")
 
 
 def _rows(file: TaxonomyFile) -> dict[int, list[str]]:
     if file.separator:
         return file.rows(file.separator)
-    return {
-        line: re.split(r"\s+(?:[-:]\s+)?", text, maxsplit=1) for line, text in file.lines.items()
-    }
+    return {line: _AFTER_A_CODE.split(text, maxsplit=1) for line, text in file.lines.items()}
 
 
 def _column(rows: Mapping[int, list[str]], place: int) -> dict[int, str]:
     return {line: row[place] if place < len(row) else "" for line, row in rows.items()}
 
 
-def _codes_and_names(rows: Mapping[int, list[str]]) -> tuple[dict[int, str], dict[int, str]]:
-    """Both by line. They are empty if there are no such columns."""
+@remembered
+def _codes_and_names(file: TaxonomyFile) -> tuple[dict[int, str], dict[int, str]]:
+    """Both by line. They are empty if there are no such columns. `names` has every row."""
+    rows = _rows(file)
     width = min(max(map(len, rows.values()), default=0), _COLUMNS_SEARCHED)
     coded = []
     worded = []
@@ -78,10 +79,11 @@ def _codes_and_names(rows: Mapping[int, list[str]]) -> tuple[dict[int, str], dic
     codes = max(coded, key=lambda codes: len(_parents(codes.values(), is_dotted=False)))
     return codes, max(worded, key=lambda cells: len(set(cells.values())))
 
-# %% ../../../nbs/01_graphs/readers/10_codes.ipynb #02e1e97c
+# %% ../../../nbs/01_graphs/readers/10_codes.ipynb #fee47819
 def numbered_evidence(file: TaxonomyFile) -> Evidence | None:
     """Names beside codes, of which most are another code, a dot and a number."""
-    codes = set(_codes_and_names(_rows(file))[0].values())
+    by_line, _ = _codes_and_names(file)
+    codes = set(by_line.values())
     at_dots = _parents(codes, is_dotted=True)
     if file.direction or not at_dots or 2 * len(at_dots) < len(codes):
         return None
@@ -96,7 +98,7 @@ def numbered_evidence(file: TaxonomyFile) -> Evidence | None:
 
 def codes_evidence(file: TaxonomyFile) -> Evidence | None:
     """Names beside codes, of which most begin with another. That is never sure."""
-    codes, _ = _codes_and_names(_rows(file))
+    codes, _ = _codes_and_names(file)
     parents = _parents(codes.values(), is_dotted=False)
     if file.direction or not parents or 2 * len(parents) < len(codes):
         return None
@@ -105,15 +107,14 @@ def codes_evidence(file: TaxonomyFile) -> Evidence | None:
         "If a code's parent is the longest code that it begins with, add --shape codes.",
     )
 
-# %% ../../../nbs/01_graphs/readers/10_codes.ipynb #f56f6acf
+# %% ../../../nbs/01_graphs/readers/10_codes.ipynb #79d954fa
 def from_codes(file: TaxonomyFile, *, is_dotted: bool = False) -> Taxonomy:
     """A code and a name in each row."""
-    rows = _rows(file)
-    codes, names = _codes_and_names(rows)
+    codes, names = _codes_and_names(file)
     if not codes:
         raise InputError("No column of codes was found, with a column of names beside it.")
     first = min(codes)
-    uncoded = [line for line in rows if line not in codes and line > first]
+    uncoded = [line for line in names if line not in codes and line > first]
     if uncoded:
         raise InputError(f"Lines {listed(uncoded)} have no code. Fill it in, or remove them.")
 

@@ -5,7 +5,7 @@
 # %% auto #0
 __all__ = ['from_digraph', 'node_link_evidence', 'from_node_link', 'adjacency_evidence', 'from_adjacency']
 
-# %% ../../../nbs/01_graphs/readers/19_digraphs.ipynb #ce338496
+# %% ../../../nbs/01_graphs/readers/19_digraphs.ipynb #c79bdda7
 from collections.abc import Sequence
 from dataclasses import replace
 from typing import TYPE_CHECKING, Any
@@ -13,7 +13,7 @@ from typing import TYPE_CHECKING, Any
 from ...basics.errors import InputError, listed
 from .documents import as_list, as_name, glimpse, text_of
 from .fields import name_field
-from .file import Evidence, TaxonomyFile, unused
+from .file import Evidence, TaxonomyFile, counted, unused
 from .links import key_for, squashed
 from .ontologies import from_terms
 from ..taxonomy import Node, Taxonomy, assemble, require_few
@@ -21,9 +21,11 @@ from ..taxonomy import Node, Taxonomy, assemble, require_few
 if TYPE_CHECKING:
     import networkx as nx
 
-# %% ../../../nbs/01_graphs/readers/19_digraphs.ipynb #30f2956c
+# %% ../../../nbs/01_graphs/readers/19_digraphs.ipynb #0cf8e9f3
 def _from_upward_terms(attributes: dict[str, Any], edges: set[tuple[str, str]]) -> Taxonomy | None:
     """The ontology, if the edges follow the nodes' `is_a`. Those that were removed stay out."""
+    if not any("is_a" in term for term in attributes.values()):
+        return None
     terms = []
     for key, term in attributes.items():
         parents = [one for one in as_list(term.get("is_a")) if (key, str(one)) in edges]
@@ -101,7 +103,7 @@ def _assembled(records: Sequence[dict[str, Any]], edges: Sequence[tuple[str, str
     used = {"id", "aliases", gloss_field, *map(name_field, records)}
     return assemble(nodes, ignored=unused("fields", fields, used))
 
-# %% ../../../nbs/01_graphs/readers/19_digraphs.ipynb #f7560745
+# %% ../../../nbs/01_graphs/readers/19_digraphs.ipynb #b03bac6d
 def _edge_field(top: Any) -> str | None:
     if not isinstance(top, dict) or "nodes" not in top:
         return None
@@ -137,9 +139,7 @@ def from_node_link(file: TaxonomyFile) -> Taxonomy:
     if is_a_links and file.direction == "child-parent":
         edges = [(parent, child) for child, parent in edges]
     taxonomy = _assembled(records, edges)
-    left_out = (
-        [f"{len(links) - len(edges)} links other than is_a"] if len(edges) < len(links) else []
-    )
+    left_out = counted({"links other than is_a": len(links) - len(edges)})
     return replace(taxonomy, ignored=(*taxonomy.ignored, *left_out))
 
 # %% ../../../nbs/01_graphs/readers/19_digraphs.ipynb #8919c516

@@ -4,7 +4,8 @@
 
 # %% auto #0
 __all__ = ['MAX_JSON_VALUES', 'MAX_JSON_OBJECTS', 'MAX_YAML_CHARACTERS', 'MAX_YAML_DEPTH', 'MAX_ALIASED_VALUES', 'parse_json',
-           'parse_yaml', 'as_list', 'is_text', 'glimpse', 'as_name', 'record_lists', 'text_of', 'as_table']
+           'parse_yaml', 'as_list', 'is_text', 'branches_of', 'are_dictionaries', 'glimpse', 'as_name', 'record_lists',
+           'text_of', 'as_table']
 
 # %% ../../../nbs/01_graphs/readers/03_documents.ipynb #83ecfff0
 import json
@@ -131,7 +132,7 @@ def parse_yaml(text: str) -> Any:
     except (yaml.YAMLError, UnicodeError) as error:
         raise InputError(f"This is not valid YAML: {' '.join(str(error).split())}.") from error
 
-# %% ../../../nbs/01_graphs/readers/03_documents.ipynb #f1a27461
+# %% ../../../nbs/01_graphs/readers/03_documents.ipynb #ca796000
 def as_list(value: Any) -> list[Any]:
     """A list, one value, or none."""
     if isinstance(value, list):
@@ -142,6 +143,16 @@ def as_list(value: Any) -> list[Any]:
 def is_text(value: Any) -> bool:
     """Whether a value can be a name or an id."""
     return isinstance(value, str) and bool(value.strip())
+
+
+def branches_of(dictionary: dict[str, Any]) -> list[str]:
+    """The keys that hold a list or a dictionary."""
+    return [key for key, value in dictionary.items() if isinstance(value, list | dict)]
+
+
+def are_dictionaries(value: Any) -> bool:
+    """Whether a value is a list of dictionaries, with at least one."""
+    return bool(value) and isinstance(value, list) and all(isinstance(item, dict) for item in value)
 
 
 def glimpse(value: Any) -> str:
@@ -156,7 +167,7 @@ def as_name(value: Any, parent: str = "") -> str:
         raise InputError(f"Expected a name or an id{where}, but found {glimpse(value)}.")
     return value.strip()
 
-# %% ../../../nbs/01_graphs/readers/03_documents.ipynb #777b0d02
+# %% ../../../nbs/01_graphs/readers/03_documents.ipynb #205cbeba
 _LEVELS_SEARCHED = 3
 
 
@@ -168,7 +179,7 @@ def record_lists(document: Any) -> Iterator[tuple[str, list[dict[str, Any]]]]:
         for key, value in level:
             if isinstance(value, dict):
                 below.extend(value.items())
-            elif value and isinstance(value, list) and all(isinstance(v, dict) for v in value):
+            elif are_dictionaries(value):
                 yield key, value
         level = below
 

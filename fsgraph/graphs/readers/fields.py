@@ -5,13 +5,19 @@
 # %% auto #0
 __all__ = ['is_kind', 'holds_children', 'holds_a_list', 'is_field', 'name_field', 'parent_field', 'children_fields', 'unwrapped']
 
-# %% ../../../nbs/01_graphs/readers/12_fields.ipynb #61d1dbc6
+# %% ../../../nbs/01_graphs/readers/12_fields.ipynb #df44f902
 import re
 from collections.abc import Callable
 from functools import lru_cache
 from typing import Any
 
-from .documents import as_list, is_text, text_of
+from fsgraph.graphs.readers.documents import (
+    are_dictionaries,
+    as_list,
+    branches_of,
+    is_text,
+    text_of,
+)
 from .links import key_for, keys_for, squashed
 
 # %% ../../../nbs/01_graphs/readers/12_fields.ipynb #b42fc6c4
@@ -53,7 +59,7 @@ def is_field(key: str) -> bool:
     has_role = squashed(key) in ("id", "name", "label", "title") or key_for("gloss", [key])
     return bool(has_role or key_for("parent", [key]) or is_kind("note", key))
 
-# %% ../../../nbs/01_graphs/readers/12_fields.ipynb #4083bbd7
+# %% ../../../nbs/01_graphs/readers/12_fields.ipynb #24658548
 @lru_cache(maxsize=256)
 def _naming_fields(fields: tuple[str, ...]) -> list[str]:
     return keys_for("name", fields) + keys_for("id", fields)
@@ -62,7 +68,7 @@ def _naming_fields(fields: tuple[str, ...]) -> list[str]:
 def _shared_field(record: dict[str, Any]) -> str | None:
     texts = [field for field, value in record.items() if is_text(value)]
     for value in record.values():
-        if value and isinstance(value, list) and all(isinstance(item, dict) for item in value):
+        if are_dictionaries(value):
             for field in texts:
                 if all(is_text(item.get(field)) for item in value):
                     return field
@@ -81,7 +87,7 @@ def name_field(record: Any, inherited: str | None = None) -> str | None:
             return field
     return _shared_field(record)
 
-# %% ../../../nbs/01_graphs/readers/12_fields.ipynb #99cae1af
+# %% ../../../nbs/01_graphs/readers/12_fields.ipynb #960367ba
 @lru_cache(maxsize=256)
 def parent_field(fields: tuple[str, ...]) -> str | None:
     """The field in which a record names its parents."""
@@ -95,15 +101,13 @@ def _holds_its_like(record: dict[str, Any], field: str, named_by: str | None) ->
     names_parent = parent_field(tuple(record))
     if is_kind("members", field) and not names_parent:
         return True
-    return isinstance(record[field], list) and all(
-        isinstance(item, dict) and named_by in item and (not names_parent or names_parent in item)
-        for item in inside
-    )
+    shared = {named_by, names_parent} if names_parent else {named_by}
+    return are_dictionaries(record[field]) and all(shared <= item.keys() for item in inside)
 
 
 def children_fields(record: dict[str, Any], named_by: str | None) -> list[str]:
     """The fields that hold a record's children."""
-    branching = [field for field, value in record.items() if isinstance(value, list | dict)]
+    branching = branches_of(record)
     listing = [field for field in record if field in branching or is_kind("one child", field)]
     sure = [field for field in listing if is_kind("children", field)]
     if sure:
@@ -111,9 +115,9 @@ def children_fields(record: dict[str, Any], named_by: str | None) -> list[str]:
     likely = [field for field in branching if _holds_its_like(record, field, named_by)]
     return [field for field in likely if is_kind("members", field)] or likely
 
-# %% ../../../nbs/01_graphs/readers/12_fields.ipynb #51ef7a78
+# %% ../../../nbs/01_graphs/readers/12_fields.ipynb #d4505bc2
 def _wrapper_key(document: dict[str, Any]) -> str | None:
-    branches = [key for key, value in document.items() if isinstance(value, list | dict)]
+    branches = branches_of(document)
     notes = [key for key in document if key not in branches]
     contents = [key for key in branches if not is_kind("about", key)]
     if not all(map(is_field, notes)):

@@ -5,12 +5,18 @@
 # %% auto #0
 __all__ = ['Record', 'keyed_records', 'children_in', 'find_records', 'with_usual_fields']
 
-# %% ../../../nbs/01_graphs/readers/14_finding.ipynb #4431e5df
+# %% ../../../nbs/01_graphs/readers/14_finding.ipynb #94e9e7e9
 from collections.abc import Sequence
 from typing import Any
 
 from ...basics.errors import InputError, listed
-from .documents import as_list, record_lists, text_of
+from fsgraph.graphs.readers.documents import (
+    are_dictionaries,
+    as_list,
+    branches_of,
+    record_lists,
+    text_of,
+)
 from fsgraph.graphs.readers.fields import (
     children_fields,
     holds_children,
@@ -32,7 +38,7 @@ def _has_links(record: Record) -> bool:
 def _is_record_list(value: Any) -> bool:
     return isinstance(value, list) and any(name_field(item) for item in value)
 
-# %% ../../../nbs/01_graphs/readers/14_finding.ipynb #f51f4e07
+# %% ../../../nbs/01_graphs/readers/14_finding.ipynb #ebe59a3c
 def keyed_records(mapping: dict[str, Any]) -> list[Record]:
     """Records that are written as `{key: fields}`, or as `{key: [children]}`."""
     records = []
@@ -50,11 +56,15 @@ def children_in(value: Any) -> list[Any]:
     return keyed_records(value) if is_keyed else as_list(value)
 
 
+def _is_link(key: str) -> bool:
+    return holds_children(key) or bool(key_for("parent", [key]))
+
+
 def _has_only_fields(value: Any) -> bool:
     if not isinstance(value, dict):
         return value in (None, "")
-    branches = [key for key, inside in value.items() if isinstance(inside, list | dict)]
-    links = [key for key in branches if holds_children(key) or key_for("parent", [key])]
+    branches = branches_of(value)
+    links = [key for key in branches if _is_link(key)]
     others = [key for key in branches if key not in links and not text_of(value, key)]
     is_linked = bool(links or parent_field(tuple(value)))
     return all(is_linked and is_kind("other", key) for key in others)
@@ -66,13 +76,10 @@ def _are_keyed_records(value: Any) -> bool:
     if any(is_kind("data", key) or is_kind("about", key) for key in value):
         return False
     # An empty dictionary under a name is a leaf of nested names, whatever it is called.
-    fields = {
-        key
-        for record in value.values()
-        for key, v in (record or {}).items()
-        if v not in ({}, None, "")
-    }
-    return any(holds_children(key) or key_for("parent", [key]) for key in fields)
+    filled_fields: set[str] = set()
+    for record in filter(None, value.values()):
+        filled_fields.update(key for key in record if record[key] not in ({}, None, ""))
+    return any(map(_is_link, filled_fields))
 
 # %% ../../../nbs/01_graphs/readers/14_finding.ipynb #d51c7ee7
 def _is_root(top: Any) -> bool:
@@ -88,7 +95,7 @@ def _is_root(top: Any) -> bool:
             return True
     return False
 
-# %% ../../../nbs/01_graphs/readers/14_finding.ipynb #c7962da6
+# %% ../../../nbs/01_graphs/readers/14_finding.ipynb #55dd3cb7
 def _chosen_list(lists: Sequence[tuple[str, list[Record]]]) -> tuple[str, list[Record]] | None:
     with_links = [(key, records) for key, records in lists if any(map(_has_links, records))]
     candidates = with_links or lists
@@ -107,9 +114,12 @@ def _are_groups(top: Any) -> bool:
         return False
     fields = {name_field(record) for records in top.values() for record in records}
     are_named = len(fields) == 1 and key_for("name", [fields.pop() or ""])
-    return bool(are_named) and not any(
-        is_kind("wrapper", key) or holds_children(key) for key in top
-    )
+    has_fields = any(is_kind("wrapper", key) or holds_children(key) for key in top)
+    return bool(are_named) and not has_fields
+
+
+def _has_id_and_parent(record: Record) -> bool:
+    return bool(own_id(record) and parent_field(tuple(record)))
 
 
 def _without_sections(records: list[Any]) -> list[Any]:
@@ -119,8 +129,8 @@ def _without_sections(records: list[Any]) -> list[Any]:
     for section in records:
         for key in children_fields(section, name_field(section)):
             inside += as_list(section[key])
-    are_linked = all(isinstance(r, dict) and own_id(r) and parent_field(tuple(r)) for r in inside)
-    return inside if inside and are_linked else records
+    are_linked = are_dictionaries(inside) and all(map(_has_id_and_parent, inside))
+    return inside if are_linked else records
 
 # %% ../../../nbs/01_graphs/readers/14_finding.ipynb #f2b72321
 def find_records(document: Any) -> tuple[list[Any], list[str]]:

@@ -85,9 +85,12 @@ def own_id(keys: Iterable[str]) -> str | None:
     is_sure = key is not None and _rank("id", key) != len(_SPELLINGS["id"]) - 1
     return key if is_sure else None
 
-# %% ../../../nbs/01_graphs/readers/04_links.ipynb #6db61978
+# %% ../../../nbs/01_graphs/readers/04_links.ipynb #cfbfe97b
 Columns = Mapping[str, Sequence[str]]
 Parents = Sequence[Sequence[str]]  # what each row gives as its parents
+
+
+_CLEAR_LEAD = 2  # parents that an unnamed column must hold beyond the best named one
 
 
 def _named_candidates(parent_key: str, columns: Columns) -> list[str]:
@@ -114,7 +117,7 @@ def pointed_into(parent_key: str, parents: Parents, columns: Columns) -> str | N
 
     named = [key for key in _named_candidates(parent_key, columns) if found[key]]
     named = [key for key in named if key == named[0] or _could_identify(columns[key])]
-    needed = 1 + max((found[key] + 1 for key in named), default=0)
+    needed = max(found[key] for key in named) + _CLEAR_LEAD if named else 1
     others = columns.keys() - {parent_key, *named, *keys_for("parent", columns)}
     unnamed = [key for key in columns if key in others and found[key] >= needed]
 
@@ -235,13 +238,13 @@ def _without_parent(node: Node, unwanted: str) -> Node:
         return node
     return replace(node, parents=tuple(parent for parent in node.parents if parent != unwanted))
 
-# %% ../../../nbs/01_graphs/readers/04_links.ipynb #e1eb3f8c
+# %% ../../../nbs/01_graphs/readers/04_links.ipynb #30ef9cf6
 def _with_ids_for_names(nodes: Sequence[Node], links: Links) -> list[Node]:
     ids_named: dict[str, dict[str, None]] = defaultdict(dict)
     for node in nodes:
         ids_named[node.name][node.id] = None
 
-    linked = []
+    with_ids = []
     for node in nodes:
         parents = []
         for name in node.parents:
@@ -251,14 +254,16 @@ def _with_ids_for_names(nodes: Sequence[Node], links: Links) -> list[Node]:
                     f"The parent of {node.name!r} is given as {name!r}, which is the name of "
                     f"{listed(others)}. Give parents by their ids."
                 )
-            if others or name != node.name:
-                parents.append(others[0] if others else name)
+            if others:
+                parents.append(others[0])
+            elif name != node.name:
+                parents.append(name)
             elif not links.is_group:
                 parents.append(node.id)  # a cycle, which is refused later
-        linked.append(replace(node, parents=tuple(parents)))
-    return linked
+        with_ids.append(replace(node, parents=tuple(parents)))
+    return with_ids
 
-# %% ../../../nbs/01_graphs/readers/04_links.ipynb #c08a5abb
+# %% ../../../nbs/01_graphs/readers/04_links.ipynb #b67e9d11
 def linked(
     nodes: Sequence[Node], links: Links, placed: Container[str] = ()
 ) -> tuple[list[Node], list[str]]:
@@ -291,9 +296,9 @@ def apart_by_group(nodes: Sequence[Node]) -> list[Node]:
     groups: dict[str, set[tuple[str, ...]]] = defaultdict(set)
     for node in nodes:
         groups[node.name].add(node.parents)
-    return [
-        replace(node, id=" > ".join([*node.parents, node.name]))
-        if len(groups[node.name]) > 1
-        else node
-        for node in nodes
-    ]
+    apart = []
+    for node in nodes:
+        if len(groups[node.name]) > 1:
+            node = replace(node, id=" > ".join([*node.parents, node.name]))
+        apart.append(node)
+    return apart

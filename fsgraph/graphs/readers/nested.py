@@ -5,20 +5,20 @@
 # %% auto #0
 __all__ = ['nested_evidence', 'from_nested']
 
-# %% ../../../nbs/01_graphs/readers/11_nested.ipynb #bb55d2d0
+# %% ../../../nbs/01_graphs/readers/11_nested.ipynb #732ab36b
 import re
 from collections import Counter
 from collections.abc import Iterator
 from typing import Any
 
 from ...basics.errors import listed
-from .documents import as_list, as_name, is_text
+from .documents import as_list, as_name, branches_of, is_text
 from .fields import holds_a_list, is_field, unwrapped
 from .file import Evidence, TaxonomyFile
 from .links import key_for
 from ..taxonomy import Node, PathTree, Taxonomy, assemble, require_few
 
-# %% ../../../nbs/01_graphs/readers/11_nested.ipynb #56b45424
+# %% ../../../nbs/01_graphs/readers/11_nested.ipynb #33af5feb
 def _dictionaries(top: Any) -> Iterator[dict[str, Any]]:
     listed_names = 0
     waiting = [top]
@@ -43,7 +43,7 @@ def _likely_fields(top: Any, is_yaml: bool) -> list[str]:
     with_one_value = []
     suspects: Counter[str] = Counter()
     for dictionary in _dictionaries(top):
-        branches = [key for key, value in dictionary.items() if isinstance(value, list | dict)]
+        branches = branches_of(dictionary)
         branching += len(branches)
         if all(map(holds_a_list, branches)):
             suspects.update(branches)
@@ -60,18 +60,23 @@ def _likely_fields(top: Any, is_yaml: bool) -> list[str]:
             fields.append(key)
     return list(dict.fromkeys(fields))
 
-# %% ../../../nbs/01_graphs/readers/11_nested.ipynb #eed9d914
+# %% ../../../nbs/01_graphs/readers/11_nested.ipynb #36eceb75
+def _is_code_and_name(row: list[Any]) -> bool:
+    code, name = row
+    return bool(re.fullmatch(r"\D+\d+ \D+", f"{code} {name}"))
+
+
 def _table_keys(top: Any) -> list[str]:
     """The keys, if they are those of a table's columns, or the numbers of its rows."""
     if not isinstance(top, dict) or not all(isinstance(value, list) for value in top.values()):
         return []
     lengths = {len(value) for value in top.values()}
-    are_columns = key_for("parent", top) not in (None, "parents") and len(lengths) == 1
+    has_parent_column = key_for("parent", top) not in (None, "parents")
+    are_columns = has_parent_column and len(top) > 1 and len(lengths) == 1
     are_rows = all(map(_is_number, top)) and lengths == {2}
-    has_code_and_name = are_rows and all(
-        re.fullmatch(r"\D+\d+ \D+", f"{code} {name}") for code, name in top.values()
-    )
-    return list(top) if (are_columns and len(top) > 1) or has_code_and_name else []
+    if are_columns or (are_rows and all(map(_is_code_and_name, top.values()))):
+        return list(top)
+    return []
 
 
 def nested_evidence(file: TaxonomyFile) -> Evidence | None:

@@ -54,7 +54,7 @@ def _trees(text: str) -> list[Any]:
     except NewickIO.NewickError as error:
         raise InputError(f"This is not valid Newick: {error}") from error
 
-# %% ../../../nbs/01_graphs/readers/18_newick.ipynb #41024c3b
+# %% ../../../nbs/01_graphs/readers/18_newick.ipynb #c343771a
 _SUPPORT = re.compile(r"(?!0\d)[\d./]+")  # 98, 0.98 or 98/100, but not the code 007
 
 
@@ -74,8 +74,10 @@ def _names(clades: Sequence[Any]) -> list[str]:
     given = [name for name in names if name]
     if all(map(str.isdigit, given)) and len(set(given)) == len(given):
         return names
-    is_support = [c.clades and _SUPPORT.fullmatch(name) for c, name in zip(clades, names)]
-    return ["" if support else name for name, support in zip(names, is_support)]
+    for position, clade in enumerate(clades):
+        if clade.clades and _SUPPORT.fullmatch(names[position]):
+            names[position] = ""
+    return names
 
 # %% ../../../nbs/01_graphs/readers/18_newick.ipynb #8955e2fd
 def newick_evidence(file: TaxonomyFile) -> Evidence | None:

@@ -5,13 +5,13 @@
 # %% auto #0
 __all__ = ['Term', 'from_terms', 'obo_evidence', 'from_obo']
 
-# %% ../../../nbs/01_graphs/readers/15_ontologies.ipynb #5e9b716b
+# %% ../../../nbs/01_graphs/readers/15_ontologies.ipynb #beedfb5e
 import re
 from collections.abc import Iterator, Sequence
 from typing import Any
 
 from ...basics.errors import InputError, listed
-from .file import Evidence, TaxonomyFile
+from .file import Evidence, TaxonomyFile, counted
 from ..taxonomy import Node, Taxonomy, assemble, require_few, with_synonyms
 
 # %% ../../../nbs/01_graphs/readers/15_ontologies.ipynb #472836e8
@@ -74,7 +74,7 @@ def _parents(term: Term) -> list[str]:
         )
     return parents
 
-# %% ../../../nbs/01_graphs/readers/15_ontologies.ipynb #3ccb0903
+# %% ../../../nbs/01_graphs/readers/15_ontologies.ipynb #d33985ae
 def from_terms(terms: Sequence[Term]) -> Taxonomy:
     """The live terms of an ontology. One id may have several, which add up."""
     obsolete = {_unescaped(term["id"]) for term in terms if term.get("is_obsolete") == "true"}
@@ -107,7 +107,7 @@ def from_terms(terms: Sequence[Term]) -> Taxonomy:
         "obsolete terms": len(obsolete),
         "links other than is_a": sum(len(term.get("relationship", [])) for _, term in live),
     }
-    return assemble(nodes, ignored=[f"{count} {what}" for what, count in counts.items() if count])
+    return assemble(nodes, ignored=counted(counts))
 
 
 def obo_evidence(file: TaxonomyFile) -> Evidence | None:

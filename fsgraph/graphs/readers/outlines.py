@@ -5,17 +5,17 @@
 # %% auto #0
 __all__ = ['outline_evidence', 'from_outline']
 
-# %% ../../../nbs/01_graphs/readers/09_outlines.ipynb #8d22e08f
+# %% ../../../nbs/01_graphs/readers/09_outlines.ipynb #eac1b75f
 import re
 from collections import Counter
 from dataclasses import dataclass
 from itertools import pairwise
 
 from ...basics.errors import InputError, listed
-from .file import Evidence, TaxonomyFile, are_names, is_comment
+from .file import Evidence, TaxonomyFile, are_names, is_comment, remembered
 from ..taxonomy import PathTree, Taxonomy, assemble
 
-# %% ../../../nbs/01_graphs/readers/09_outlines.ipynb #ccc78883
+# %% ../../../nbs/01_graphs/readers/09_outlines.ipynb #057d621c
 _MARKS = "-*+•·.>=~_–—#|`,;"
 _DEPTH = rf"(?:[\s│├└─┬]|[{re.escape(_MARKS)}]++(?=\s))*+"
 
@@ -24,15 +24,18 @@ def _depth_pattern(lines: list[str]) -> re.Pattern[str]:
     """What stands in front of a name in these lines."""
     rests = [re.sub(_DEPTH, "", line, count=1) for line in lines]
     touching = Counter(rest[0] for rest in rests if rest and rest[0] in _MARKS)
-    for mark, count in touching.most_common(1):
-        is_in_fronts = any(
-            line.startswith(mark) and not rest.startswith(mark) for line, rest in zip(lines, rests)
-        )
-        if (3 * count >= len(lines) and count > 1) or (is_in_fronts and mark != "."):
-            return re.compile(rf"{_DEPTH}{re.escape(mark)}*+\s*+")
+    if not touching:
+        return re.compile(_DEPTH)
+
+    ((mark, count),) = touching.most_common(1)
+    is_a_habit = count > 1 and 3 * count >= len(lines)
+    rests_of_marked = [rest for line, rest in zip(lines, rests) if line.startswith(mark)]
+    is_depth_elsewhere = any(not rest.startswith(mark) for rest in rests_of_marked)
+    if is_a_habit or (is_depth_elsewhere and mark != "."):
+        return re.compile(rf"{_DEPTH}{re.escape(mark)}*+\s*+")
     return re.compile(_DEPTH)
 
-# %% ../../../nbs/01_graphs/readers/09_outlines.ipynb #842b1ad7
+# %% ../../../nbs/01_graphs/readers/09_outlines.ipynb #3d901140
 _BULLETS_BELOW = 100  # a depth that is greater than any heading's
 _TAB_WIDTH = 4
 
@@ -56,6 +59,7 @@ def _has_headings(file: TaxonomyFile) -> bool:
     return bool(hashed) and are_bullets and (file.suffix == ".md" or not only_on_top)
 
 
+@remembered
 def _entries(file: TaxonomyFile) -> list[_Entry]:
     has_headings = _has_headings(file)
     lines = {n: line for n, line in file.indented_lines.items() if has_headings or n in file.lines}
@@ -93,7 +97,7 @@ def outline_evidence(file: TaxonomyFile) -> Evidence | None:
         )
     return Evidence(why)
 
-# %% ../../../nbs/01_graphs/readers/09_outlines.ipynb #455472c8
+# %% ../../../nbs/01_graphs/readers/09_outlines.ipynb #48cf4524
 def _require_even_steps(entries: list[_Entry]) -> None:
     with_tabs = [entry.line for entry in entries if entry.front.startswith("\t")]
     with_spaces = [entry.line for entry in entries if entry.front.startswith(" ")]
@@ -103,9 +107,8 @@ def _require_even_steps(entries: list[_Entry]) -> None:
             "Use one or the other."
         )
     steps = {below.line: below.depth - above.depth for above, below in pairwise(entries)}
-    by_one = [
-        entry.line for entry in entries if steps.get(entry.line) == 1 and entry.front.isspace()
-    ]
+    indented = [entry.line for entry in entries if entry.front.isspace()]
+    by_one = [line for line in indented if steps.get(line) == 1]
     by_more = [line for line, step in steps.items() if step > 1]
     if by_one and len(by_one) <= len(by_more):
         raise InputError(

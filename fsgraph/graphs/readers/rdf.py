@@ -5,7 +5,7 @@
 # %% auto #0
 __all__ = ['Edge', 'from_skos', 'from_owl', 'skos_evidence', 'owl_evidence']
 
-# %% ../../../nbs/01_graphs/readers/16_rdf.ipynb #8cd83b5f
+# %% ../../../nbs/01_graphs/readers/16_rdf.ipynb #e13b721c
 import re
 import warnings
 from collections.abc import Iterable, Sequence
@@ -14,14 +14,14 @@ from typing import TYPE_CHECKING, Any
 from urllib.parse import unquote
 
 from ...basics.errors import listed
-from .file import Evidence, TaxonomyFile
+from .file import Evidence, TaxonomyFile, counted
 from .statements import BASE
 from ..taxonomy import Node, Taxonomy, assemble, with_synonyms
 
 if TYPE_CHECKING:
     from rdflib import Graph
 
-# %% ../../../nbs/01_graphs/readers/16_rdf.ipynb #982b3341
+# %% ../../../nbs/01_graphs/readers/16_rdf.ipynb #789dd5fc
 def _texts(graph: "Graph", thing: Any, predicates: Iterable[Any]) -> list[str]:
     """What some predicates say of a thing, in their order, and English first within each."""
     from rdflib import Literal
@@ -31,9 +31,8 @@ def _texts(graph: "Graph", thing: Any, predicates: Iterable[Any]) -> list[str]:
 
     texts = []
     for predicate in predicates:
-        literals = [
-            value for value in graph.objects(thing, predicate) if isinstance(value, Literal)
-        ]
+        values = graph.objects(thing, predicate)
+        literals = [value for value in values if isinstance(value, Literal)]
         texts += [str(literal).strip() for literal in sorted(literals, key=preference)]
     return [text for text in texts if text]
 
@@ -45,7 +44,7 @@ def _id(thing: Any) -> str:
 def _last_part(thing: Any) -> str:
     return unquote(re.split("[#/:]", str(thing).rstrip("/#"))[-1]).strip() or str(thing)
 
-# %% ../../../nbs/01_graphs/readers/16_rdf.ipynb #a5887a9d
+# %% ../../../nbs/01_graphs/readers/16_rdf.ipynb #36a783a9
 Edge = tuple[Any, Any]  # a parent and a child, as rdflib has them
 _SKOS_XL = "http://www.w3.org/2008/05/skos-xl#"
 _OBO_DEFINITION = "http://purl.obolibrary.org/obo/IAO_0000115"
@@ -59,9 +58,8 @@ def _assembled(
     from rdflib import OWL, RDFS, SKOS, URIRef
 
     old = {thing for thing, flag in graph.subject_objects(OWL.deprecated) if str(flag) == "true"}
-    parents: dict[Any, list[str]] = {
-        thing: [] for thing in chain(things, *edges) if thing not in old
-    }
+    live = [thing for thing in chain(things, *edges) if thing not in old]
+    parents: dict[Any, list[str]] = {thing: [] for thing in live}
     for parent, child in edges:
         if parent in parents and child in parents:
             parents[child].append(_id(parent))
@@ -74,29 +72,28 @@ def _assembled(
         )
 
     extended_label = URIRef(f"{_SKOS_XL}prefLabel") / URIRef(f"{_SKOS_XL}literalForm")
+    labels = [SKOS.prefLabel, extended_label, RDFS.label]
     definitions = [SKOS.definition, URIRef(_OBO_DEFINITION), SKOS.scopeNote, RDFS.comment]
     alternatives = [SKOS.altLabel, SKOS.hiddenLabel, URIRef(_OBO_SYNONYM)]
     nodes = []
     other_names = {}
     synonyms = {}
     for thing, parent_ids in parents.items():
-        names = [
-            *_texts(graph, thing, [SKOS.prefLabel, extended_label, RDFS.label]),
-            _last_part(thing),
-        ]
+        names = [*_texts(graph, thing, labels), _last_part(thing)]
         gloss = next(iter(_texts(graph, thing, definitions)), "")
         nodes.append(Node(_id(thing), names[0], tuple(parent_ids), gloss))
         other_names[_id(thing)] = names[1:] + _texts(graph, thing, [SKOS.notation])
         synonyms[_id(thing)] = _texts(graph, thing, alternatives)
-    nodes = with_synonyms(with_synonyms(nodes, other_names), synonyms)
+    nodes = with_synonyms(nodes, other_names)
+    nodes = with_synonyms(nodes, synonyms)
 
     counts = counts | {
         "deprecated terms": len(old),
         "imports, which are not fetched": len(list(graph.objects(None, OWL.imports))),
     }
-    return assemble(nodes, ignored=[f"{count} {what}" for what, count in counts.items() if count])
+    return assemble(nodes, ignored=counted(counts))
 
-# %% ../../../nbs/01_graphs/readers/16_rdf.ipynb #f98bebb2
+# %% ../../../nbs/01_graphs/readers/16_rdf.ipynb #0642fac9
 def _skos_edges(graph: "Graph") -> list[Edge]:
     from rdflib import SKOS
 
@@ -118,9 +115,8 @@ def _owl_edges(graph: "Graph") -> list[Edge]:
 def _between_named(edges: Iterable[Edge]) -> list[Edge]:
     from rdflib import URIRef
 
-    return list(
-        dict.fromkeys(edge for edge in edges if all(isinstance(end, URIRef) for end in edge))
-    )
+    named = [edge for edge in edges if all(isinstance(end, URIRef) for end in edge)]
+    return list(dict.fromkeys(named))
 
 
 def _typed(graph: "Graph", *types: Any) -> list[Any]:
@@ -148,9 +144,9 @@ def from_owl(file: TaxonomyFile) -> Taxonomy:
 
     graph = file.statements
     edges = _owl_edges(graph)
+    all_links = list(graph.subject_objects(RDFS.subClassOf))
     counts = {
-        "restrictions and links to owl:Thing": len(list(graph.subject_objects(RDFS.subClassOf)))
-        - len(edges),
+        "restrictions and links to owl:Thing": len(all_links) - len(edges),
         "broader and narrower links": len(_skos_edges(graph)),
     }
     return _assembled(graph, _typed(graph, OWL.Class, RDFS.Class), edges, counts)

@@ -133,14 +133,13 @@ def _read(file: TaxonomyFile, option: str | None) -> Taxonomy:
     name = shape.name.replace("JSON", "YAML") if file.syntax == "YAML" else shape.name
     return replace(shape.read(file), shape=name, why=evidence.why)
 
-# %% ../../../nbs/01_graphs/readers/01_recognise.ipynb #f89c5292
+# %% ../../../nbs/01_graphs/readers/01_recognise.ipynb #9f45db61
 def _warn_of_lone_ends(taxonomy: Taxonomy, path: str | Path) -> None:
     """Name the first and last nodes, if they have no relatives while others do."""
     inner = inner_rows(taxonomy)
     ends = (0, len(taxonomy.nodes) - 1)
-    lone = [
-        taxonomy.nodes[row].name for row in ends if not taxonomy.parents[row] and row not in inner
-    ]
+    lone_rows = [row for row in ends if not taxonomy.parents[row] and row not in inner]
+    lone = [taxonomy.nodes[row].name for row in lone_rows]
     if inner and lone:
         warnings.warn(
             f"At the start or end of {path}, read as a node with no relatives: "

@@ -5,7 +5,7 @@
 # %% auto #0
 __all__ = ['from_records', 'records_evidence']
 
-# %% ../../../nbs/01_graphs/readers/13_records.ipynb #26c397ae
+# %% ../../../nbs/01_graphs/readers/13_records.ipynb #41342371
 import re
 import warnings
 from collections import Counter
@@ -21,7 +21,7 @@ from fsgraph.graphs.readers.fields import (
     name_field,
     parent_field,
 )
-from .file import Evidence, TaxonomyFile, unused
+from .file import Evidence, TaxonomyFile, remembered, unused
 from .finding import Record, children_in, find_records, with_usual_fields
 from fsgraph.graphs.readers.links import (
     Links,
@@ -129,6 +129,30 @@ def _links(entries: Sequence[_Entry]) -> tuple[Links | None, list[list[str]]]:
         return None, parents
     return find_links(key, parents, columns), parents
 
+# %% ../../../nbs/01_graphs/readers/13_records.ipynb #cb0bb5d4
+@dataclass(frozen=True)
+class _Layout:
+    """A document's records, laid out flat."""
+
+    entries: list[_Entry]
+    links: Links | None
+    parents: list[list[str]]  # what each entry gives
+    ignored: list[str]
+
+
+def _lay_out(document: Any) -> _Layout | None:
+    records, ignored = find_records(document)
+    if not records:
+        return None
+    entries = _flattened(records)
+    links, parents = _links(entries)
+    return _Layout(entries, links, parents, ignored)
+
+
+@remembered
+def _laid_out(file: TaxonomyFile) -> _Layout | None:
+    return _lay_out(file.document)
+
 # %% ../../../nbs/01_graphs/readers/13_records.ipynb #b59a0973
 def _id_field(entries: Sequence[_Entry], links: Links | None) -> str | None:
     if links and not links.by_name:
@@ -157,7 +181,7 @@ def _nodes(entries: Sequence[_Entry], id_field: str | None, tree: PathTree) -> l
         nodes.append(Node(node_id, name, parents, text_of(entry.record, gloss_field)))
     return nodes
 
-# %% ../../../nbs/01_graphs/readers/13_records.ipynb #0eade34e
+# %% ../../../nbs/01_graphs/readers/13_records.ipynb #11196134
 def _listed_nodes(
     entries: Sequence[_Entry], nodes: Sequence[Node], tree: PathTree, has_ids: bool
 ) -> list[Node]:
@@ -168,9 +192,8 @@ def _listed_nodes(
         return []
     by_id = {node.id: node for node in nodes}
     name_counts = Counter(node.name for node in by_id.values())
-    by_name = {
-        node.name: node for node in nodes if name_counts[node.name] == 1 and not node.parents
-    }
+    unplaced = [node for node in nodes if not node.parents]
+    by_name = {node.name: node for node in unplaced if name_counts[node.name] == 1}
     lists_ids = has_ids and any(child in by_id or re.search(r"\d", child) for *_, child in listings)
 
     children = []
@@ -218,14 +241,18 @@ def _unused_fields(
         )
     return unused("fields", sorted(fields), used)
 
-# %% ../../../nbs/01_graphs/readers/13_records.ipynb #29d1ab76
+# %% ../../../nbs/01_graphs/readers/13_records.ipynb #99f0143c
 def from_records(file: TaxonomyFile) -> Taxonomy:
     """The records of a document. The user may name the fields of the name and of the children."""
-    records, ignored = find_records(with_usual_fields(file.document, file.columns))
-    if not records:
+    if file.columns:
+        found = _lay_out(with_usual_fields(file.document, file.columns))
+    else:
+        found = _laid_out(file)
+    if found is None:
         raise InputError("No records were found, each with a name or an id.")
-    entries = _flattened(records)
-    links, named_parents = _links(entries)
+    entries = found.entries
+    links = found.links
+    ignored = list(found.ignored)
     id_field = _id_field(entries, links)
 
     tree = PathTree()
@@ -233,7 +260,7 @@ def from_records(file: TaxonomyFile) -> Taxonomy:
     inside = [node for node in nodes if node.parents]
     children = _listed_nodes(entries, nodes, tree, has_ids=id_field is not None)
     if links:
-        nodes = [replace(node, parents=tuple(given)) for node, given in zip(nodes, named_parents)]
+        nodes = [replace(node, parents=tuple(given)) for node, given in zip(nodes, found.parents)]
         if links.is_group and id_field is None and not inside and not children:
             nodes = apart_by_group(nodes)
         nodes, marks = linked(nodes, links, placed={node.id for node in inside})
@@ -243,7 +270,7 @@ def from_records(file: TaxonomyFile) -> Taxonomy:
     ignored += _unused_fields(entries, id_field, links)
     return assemble(with_synonyms(nodes + children, _codes(entries, nodes)), ignored=ignored)
 
-# %% ../../../nbs/01_graphs/readers/13_records.ipynb #68907b2a
+# %% ../../../nbs/01_graphs/readers/13_records.ipynb #d5894f96
 def _may_be_a_link(values: Sequence[Any], names: Container[str]) -> bool:
     texts = [value for value in values if is_text(value)]
     has_lists = any(value and isinstance(value, list | dict) for value in values)
@@ -255,9 +282,8 @@ def _may_be_a_link(values: Sequence[Any], names: Container[str]) -> bool:
 def _doubtful_fields(entries: Sequence[_Entry], holding: Sequence[str]) -> list[str]:
     fields = _all_fields(entries)
     with_roles = {key_for(role, fields) for role in ("id", "name", "gloss", "parent")}
-    unknown = [
-        key for key in fields if key not in {*with_roles, *holding} and not is_kind("other", key)
-    ]
+    known = {*with_roles, *holding}
+    unknown = [key for key in fields if key not in known and not is_kind("other", key)]
     if holding:
         leaves = [entry.record for entry in entries if not entry.children_in]
         lists = {key for leaf in leaves for key in leaf if isinstance(leaf[key], list)}
@@ -267,14 +293,14 @@ def _doubtful_fields(entries: Sequence[_Entry], holding: Sequence[str]) -> list[
     values = {key: [entry.record.get(key) for entry in entries] for key in unknown[:_MOST_FIELDS]}
     return [key for key in values if _may_be_a_link(values[key], names)]
 
-# %% ../../../nbs/01_graphs/readers/13_records.ipynb #963fc907
+# %% ../../../nbs/01_graphs/readers/13_records.ipynb #7da76db2
 def records_evidence(file: TaxonomyFile) -> Evidence | None:
     """Dictionaries with a name or an id, and with links."""
-    records, _ = find_records(file.document)
-    if not records:
+    found = _laid_out(file)
+    if found is None:
         return None
-    entries = _flattened(records)
-    links, _ = _links(entries)
+    entries = found.entries
+    links = found.links
     if links:
         return Evidence(f"its records' field {links.parent!r} points into {links.target!r}")
 

@@ -5,7 +5,7 @@
 # %% auto #0
 __all__ = ['Row', 'pairs_evidence', 'from_pairs', 'children_evidence', 'from_children']
 
-# %% ../../../nbs/01_graphs/readers/07_rows.ipynb #001c1685
+# %% ../../../nbs/01_graphs/readers/07_rows.ipynb #5ea1907b
 import re
 import warnings
 from collections import Counter
@@ -15,7 +15,7 @@ from typing import Any
 from ...basics.errors import InputError, listed
 from ...basics.tables import SEPARATORS, column_key
 from .documents import as_list, is_text
-from .file import Evidence, TaxonomyFile
+from .file import Evidence, TaxonomyFile, remembered
 from ..taxonomy import Taxonomy, assemble, edge_nodes, require_few
 
 # %% ../../../nbs/01_graphs/readers/07_rows.ipynb #fe41fa53
@@ -29,17 +29,18 @@ def _from_edges(edges: Sequence[tuple[int, str, str]], ignored: Sequence[str]) -
             lines.append(line)
     return assemble(nodes, lines=lines if all(lines) else (), ignored=ignored)
 
-# %% ../../../nbs/01_graphs/readers/07_rows.ipynb #65447684
+# %% ../../../nbs/01_graphs/readers/07_rows.ipynb #55a2cc03
 Row = tuple[int, list[str]]  # a line's number, or 0 in a document, and its cells
 _MOSTLY = 0.9
 
 
 def _document_pairs(document: Any) -> list[list[Any]]:
-    if isinstance(document, dict):
-        return [
-            [key, value] for key, values in document.items() for value in as_list(values) or [""]
-        ]
-    return [pair if isinstance(pair, list) else [pair] for pair in as_list(document)]
+    if not isinstance(document, dict):
+        return [pair if isinstance(pair, list) else [pair] for pair in as_list(document)]
+    pairs = []
+    for key, values in document.items():
+        pairs += [[key, value] for value in as_list(values) or [""]]
+    return pairs
 
 
 def _pair_rows(file: TaxonomyFile) -> list[Row]:
@@ -55,7 +56,7 @@ def _pair_rows(file: TaxonomyFile) -> list[Row]:
 def _is_pair(row: Sequence[str]) -> bool:
     return len(row) >= 2 and not any(row[2:])
 
-# %% ../../../nbs/01_graphs/readers/07_rows.ipynb #3bac9e58
+# %% ../../../nbs/01_graphs/readers/07_rows.ipynb #e271df82
 _UPWARD_FROM_KEYS = 4  # fewer keys than this say nothing of the direction
 
 
@@ -65,11 +66,8 @@ def _may_point_upward(mapping: Mapping[str, Any], rows: Collection[Row]) -> bool
     keys = {row[0] for _, row in rows if row[1]}
     values = {row[1] for _, row in rows if row[1]}
     has_few_each = len(rows) < 2 * len(keys)
-    return (
-        len(keys) >= _UPWARD_FROM_KEYS
-        and has_few_each
-        and len(keys - values) >= 2 * len(values - keys)
-    )
+    narrows = len(keys - values) >= 2 * len(values - keys)
+    return len(keys) >= _UPWARD_FROM_KEYS and has_few_each and narrows
 
 # %% ../../../nbs/01_graphs/readers/07_rows.ipynb #7b44ed26
 def _both_readings(pairs: Sequence[list[str]]) -> str:
@@ -158,7 +156,11 @@ def from_pairs(file: TaxonomyFile) -> Taxonomy:
         return _from_edges([(line, row[0], row[1]) for line, row in rows], ignored)
     return _from_edges([(line, row[1], row[0]) for line, row in rows], ignored)
 
-# %% ../../../nbs/01_graphs/readers/07_rows.ipynb #50117e77
+# %% ../../../nbs/01_graphs/readers/07_rows.ipynb #a571d951
+_FAMILY_HEADER = re.compile("(parents?|category|class|label) (child|sub)")
+
+
+@remembered
 def _family_rows(file: TaxonomyFile) -> tuple[dict[int, list[str]], str | None]:
     """The rows without their padding or a header, and their separator."""
     lines = file.lines.values()
@@ -173,13 +175,12 @@ def _family_rows(file: TaxonomyFile) -> tuple[dict[int, list[str]], str | None]:
         while not row[-1]:
             row.pop()
     first_line = min(rows, default=0)
-    if rows and re.match(
-        "(parents?|category|class|label) (child|sub)", column_key(" ".join(rows[first_line]))
-    ):
+    first_row = " ".join(rows.get(first_line, []))
+    if _FAMILY_HEADER.match(column_key(first_row)):
         del rows[first_line]
     return rows, separator
 
-# %% ../../../nbs/01_graphs/readers/07_rows.ipynb #267538c4
+# %% ../../../nbs/01_graphs/readers/07_rows.ipynb #9acae1af
 def children_evidence(file: TaxonomyFile) -> Evidence | None:
     """Rows whose first cells differ, and turn up again as children."""
     if re.search(r"\w ?> ?\w", file.text):
@@ -199,7 +200,8 @@ def children_evidence(file: TaxonomyFile) -> Evidence | None:
     are_linked = 2 * len(inner) >= len(parents)
     if separator is None:  # these may be the words of names, which recur by chance
         words = sum(len(row) - 1 for row in rows)
-        are_linked = len(inner) == len(parents) - 1 > 0 and len(children) >= _MOSTLY * words
+        has_one_root = len(inner) == len(parents) - 1 > 0
+        are_linked = has_one_root and len(children) >= _MOSTLY * words
     if are_linked and widens and not is_table:
         return Evidence(f"{len(inner):,} of its {len(rows):,} rows begin with another row's child")
 

@@ -5,7 +5,7 @@
 # %% auto #0
 __all__ = ['edges_evidence', 'from_edge_table', 'ids_evidence', 'from_id_table']
 
-# %% ../../../nbs/01_graphs/readers/05_tables.ipynb #5b64c55b
+# %% ../../../nbs/01_graphs/readers/05_tables.ipynb #1246d47d
 import re
 from collections.abc import Sequence
 from dataclasses import astuple, dataclass
@@ -14,7 +14,14 @@ import pandas as pd
 
 from ...basics.errors import InputError, listed
 from ...basics.tables import column_key
-from .file import Evidence, TaxonomyFile, frame_in, unused
+from fsgraph.graphs.readers.file import (
+    Evidence,
+    TaxonomyFile,
+    frame_in,
+    named_frame,
+    remembered,
+    unused,
+)
 from fsgraph.graphs.readers.links import (
     Columns,
     Links,
@@ -29,16 +36,13 @@ from fsgraph.graphs.readers.links import (
 )
 from ..taxonomy import Node, Taxonomy, assemble, with_synonyms
 
-# %% ../../../nbs/01_graphs/readers/05_tables.ipynb #0b7615c3
+# %% ../../../nbs/01_graphs/readers/05_tables.ipynb #99a9c4d1
 def _named_table(file: TaxonomyFile, roles: str) -> tuple[pd.DataFrame, list[str]]:
     """The table with the user's columns, and their keys."""
     keys = [column_key(column) for column in file.columns]
     if not 2 <= len(set(keys)) == len(keys) <= len(roles.split(",")):
         raise InputError(f"For this shape, give --columns {roles}.")
-    table = frame_in(file, set(keys).issubset)
-    if table is None:
-        raise InputError(f"No header row has the columns {listed(file.columns)}.")
-    return table, keys
+    return named_frame(file)
 
 
 def _cells(table: pd.DataFrame, key: str | None) -> list[str]:
@@ -48,7 +52,7 @@ def _cells(table: pd.DataFrame, key: str | None) -> list[str]:
 def _lines(file: TaxonomyFile, table: pd.DataFrame) -> list[int]:
     return table.index.tolist() if file.syntax == "text" else []
 
-# %% ../../../nbs/01_graphs/readers/05_tables.ipynb #2e8a7131
+# %% ../../../nbs/01_graphs/readers/05_tables.ipynb #29280a2a
 @dataclass(frozen=True)
 class _Ends:
     """The columns of a table of edges."""
@@ -59,16 +63,17 @@ class _Ends:
     child_name: str | None = None
 
 
+def _plainly_says_child(key: str | None) -> bool:
+    return key == "child" or squashed(key or "").startswith(("childid", "childname"))
+
+
 def _ends(header: Sequence[str]) -> _Ends | None:
     parents = keys_for("parent", header)
     parent_ids = [key for key in parents if squashed(key).endswith(("id", "code", "key"))]
     parent_name = next((key for key in parents if key not in parent_ids), None)
     child_id = key_for("child id", header)
     child = key_for("child", header)
-    is_plain = any(
-        squashed(key or "").startswith(("childid", "childname")) or key == "child"
-        for key in (child, child_id)
-    )
+    is_plain = _plainly_says_child(child) or _plainly_says_child(child_id)
     if not is_plain and (own_id(header) or key_for("name", header)):
         return None  # a row of a node, which also says something of its children
     if parents and child_id and (parent_ids or not child):
@@ -85,6 +90,16 @@ def _ends(header: Sequence[str]) -> _Ends | None:
 def _has_ends(header: Sequence[str]) -> bool:
     return _ends(header) is not None
 
+
+@remembered
+def _edge_table(file: TaxonomyFile) -> tuple[pd.DataFrame, _Ends] | None:
+    table = frame_in(file, _has_ends)
+    if table is None:
+        return None
+    ends = _ends(list(table))
+    assert ends is not None
+    return table, ends
+
 # %% ../../../nbs/01_graphs/readers/05_tables.ipynb #d06e6ba2
 _FURTHER_LEVEL = re.compile("sub(category|class|topic|group|type)|(great)?grand(parent|child)")
 
@@ -99,13 +114,13 @@ def _further_levels(table: pd.DataFrame, used: Sequence[str | None]) -> str:
         "with --columns, or pass over it with --shape."
     )
 
-# %% ../../../nbs/01_graphs/readers/05_tables.ipynb #11255f72
+# %% ../../../nbs/01_graphs/readers/05_tables.ipynb #21518bac
 def edges_evidence(file: TaxonomyFile) -> Evidence | None:
     """A header that names both ends of an edge."""
-    table = frame_in(file, _has_ends)
-    ends = None if table is None else _ends(list(table))
-    if table is None or ends is None:
+    found = _edge_table(file)
+    if found is None:
         return None
+    table, ends = found
     every_parent_has_a_row = set(table[ends.parent]) <= {"", *table[ends.child]}
     if squashed(ends.child) == "childid" and not ends.parent_name and every_parent_has_a_row:
         return None
@@ -113,18 +128,14 @@ def edges_evidence(file: TaxonomyFile) -> Evidence | None:
     return Evidence(why, _further_levels(table, astuple(ends)))
 
 
-def _edge_table(file: TaxonomyFile) -> tuple[pd.DataFrame, _Ends]:
-    table = None if file.columns else frame_in(file, _has_ends)
-    ends = None if table is None else _ends(list(table))
-    if table is not None and ends is not None:
-        return table, ends
-    table, keys = _named_table(file, "PARENT,CHILD")
-    return table, _Ends(*keys)
-
-
 def from_edge_table(file: TaxonomyFile) -> Taxonomy:
     """Rows that each name a parent and a child. An empty end is no node."""
-    table, ends = _edge_table(file)
+    found = None if file.columns else _edge_table(file)
+    if found is None:
+        table, keys = _named_table(file, "PARENT,CHILD")
+        ends = _Ends(*keys)
+    else:
+        table, ends = found
     parents = list(zip(_cells(table, ends.parent), _cells(table, ends.parent_name)))
     children = list(zip(_cells(table, ends.child), _cells(table, ends.child_name)))
     names = {node_id: name for node_id, name in parents + children if name}
@@ -142,7 +153,7 @@ def from_edge_table(file: TaxonomyFile) -> Taxonomy:
     ignored = unused("columns", table, astuple(ends))
     return assemble(nodes, lines=lines if file.syntax == "text" else (), ignored=ignored)
 
-# %% ../../../nbs/01_graphs/readers/05_tables.ipynb #e06d6a3b
+# %% ../../../nbs/01_graphs/readers/05_tables.ipynb #a1eb75ea
 def _has_identity(header: Sequence[str]) -> bool:
     return len(header) > 1 and bool(key_for("id", header) or key_for("name", header))
 
@@ -181,6 +192,7 @@ def _links_in(table: pd.DataFrame) -> Links | None:
     return links if links.target else None
 
 
+@remembered
 def _id_table(file: TaxonomyFile) -> tuple[pd.DataFrame, Links] | None:
     weaker = [] if file.direction else [_has_parent, _has_identity]
     for is_header in [_has_both_plainly, _has_both, *weaker]:
@@ -203,9 +215,11 @@ def ids_evidence(file: TaxonomyFile) -> Evidence | None:
         return None
     table, links = found
     why = f"its column {links.parent!r} points into {links.target!r}"
-    return Evidence(why, _further_levels(table, [links.target]) if links.may_be_undefined else "")
+    if not links.may_be_undefined:
+        return Evidence(why)
+    return Evidence(why, _further_levels(table, [links.target]))
 
-# %% ../../../nbs/01_graphs/readers/05_tables.ipynb #86f1eee7
+# %% ../../../nbs/01_graphs/readers/05_tables.ipynb #99aa6078
 def _nodes_of(
     table: pd.DataFrame, id_key: str, name_key: str | None, parent_key: str
 ) -> list[Node]:
@@ -232,7 +246,9 @@ def from_id_table(file: TaxonomyFile) -> Taxonomy:
         table, links = found
         names = [links.target or ""] if links.by_name else keys_for("name", table)
     name_key = next(iter(names), None)
-    id_key = (links.by_name and own_id(table)) or links.target or ""
+    id_key = links.target or ""
+    if links.by_name:
+        id_key = own_id(table) or id_key
 
     nodes = _nodes_of(table, id_key, name_key, links.parent)
     if links.is_group and id_key == name_key:

@@ -5,7 +5,7 @@
 # %% auto #0
 __all__ = ['paths_evidence', 'from_paths', 'names_evidence', 'from_names']
 
-# %% ../../../nbs/01_graphs/readers/08_text.ipynb #338f673f
+# %% ../../../nbs/01_graphs/readers/08_text.ipynb #1b3fbb1e
 import re
 from collections import Counter
 from collections.abc import Collection
@@ -14,13 +14,15 @@ from itertools import dropwhile
 
 import pandas as pd
 
-from ...basics.errors import InputError, listed
+from ...basics.errors import InputError
 from ...basics.tables import column_key
 from fsgraph.graphs.readers.file import (
     Evidence,
     TaxonomyFile,
     are_names,
     frame_in,
+    named_frame,
+    remembered,
     table_in,
     unused,
 )
@@ -38,7 +40,7 @@ class _Paths:
     column: str | None = None
     question: str = ""
 
-# %% ../../../nbs/01_graphs/readers/08_text.ipynb #086766a1
+# %% ../../../nbs/01_graphs/readers/08_text.ipynb #26b6cba7
 _ID_AND_PATH = re.compile(r"(?P<id>\S++)(?:\s++[-:]\s++|\t)(?P<path>.+)")
 _TWO_CELLS = (
     re.compile(r'(?P<id>\d++)[,;|] *+(?P<quote>"?)(?P<path>.+)(?P=quote)'),
@@ -51,7 +53,10 @@ _ENOUGH_LINES = 3  # to trust a habit that a name could have by chance
 
 def _lines_with_ids(lines: dict[int, str]) -> dict[int, re.Match[str]]:
     deep = list(dict.fromkeys(text for text in lines.values() if ">" in text))
-    for pattern in [*_TWO_CELLS, _NUMBER_AND_PATH] if len(deep) >= _ENOUGH_LINES else _TWO_CELLS:
+    patterns = list(_TWO_CELLS)
+    if len(deep) >= _ENOUGH_LINES:
+        patterns.append(_NUMBER_AND_PATH)
+    for pattern in patterns:
         ids = {match["id"] for match in map(pattern.fullmatch, deep) if match}
         if deep and len(ids) == len(deep) and not _ID_AND_PATH.fullmatch(deep[0]):
             cells = {line: pattern.fullmatch(text) for line, text in lines.items()}
@@ -81,7 +86,7 @@ def _in_lines(file: TaxonomyFile) -> _Paths:
     ids = {line: match["id"] for line, match in with_ids.items()}
     return _Paths(texts, ids, (*titles, *file.comments))
 
-# %% ../../../nbs/01_graphs/readers/08_text.ipynb #5d841901
+# %% ../../../nbs/01_graphs/readers/08_text.ipynb #9ffbce8a
 _PATH_COLUMN = re.compile(r"(\w+ )?(\w*path|breadcrumbs?|lineage|hierarchy)|full name")
 _HEADER_CHARACTERS = 10_000
 _CLASS_COLUMNS = ("label", "class", "name")
@@ -114,9 +119,10 @@ def _path_column(table: pd.DataFrame) -> str | None:
         return column
     is_alone = deep[column] == sum(deep.values())
     repeats_header = (table[keys[0]].map(column_key) == keys[0]).any()  # so that was a root's name
-    return column if 2 * deep[column] >= len(table) and is_alone and not repeats_header else None
+    is_mostly_paths = 2 * deep[column] >= len(table)
+    return column if is_mostly_paths and is_alone and not repeats_header else None
 
-# %% ../../../nbs/01_graphs/readers/08_text.ipynb #22bb8f14
+# %% ../../../nbs/01_graphs/readers/08_text.ipynb #736164ac
 def _in_column(file: TaxonomyFile) -> _Paths | None:
     table = _path_table(file)
     column = None if table is None else _path_column(table)
@@ -147,18 +153,20 @@ def _in_column(file: TaxonomyFile) -> _Paths | None:
     return _Paths(texts, ids, tuple(ignored), column, question)
 
 
+@remembered
+def _found_paths(file: TaxonomyFile) -> _Paths:
+    return _in_column(file) or _in_lines(file)
+
+# %% ../../../nbs/01_graphs/readers/08_text.ipynb #70004399
 def _in_named_columns(file: TaxonomyFile) -> _Paths:
     """The cells of the user's columns, joined."""
-    keys = [column_key(column) for column in file.columns]
-    table = frame_in(file, set(keys).issubset)
-    if table is None:
-        raise InputError(f"No header row has the columns {listed(file.columns)}.")
+    table, keys = named_frame(file)
     mark = _mark_of(table[keys[0]].tolist()) or ">"
     texts = {line: mark.join(filter(None, row)) for line, *row in table[keys].itertuples()}
     filled = {line: text for line, text in texts.items() if text}
     return _Paths(filled, ignored=tuple(unused("columns", table, keys)))
 
-# %% ../../../nbs/01_graphs/readers/08_text.ipynb #aa9b75d3
+# %% ../../../nbs/01_graphs/readers/08_text.ipynb #9a81ed90
 _OTHER_MARKS = ("->", "::", "»", "›", "→", "\t", "|", ";", "\\", "/", ",", ".")
 _ARROW = re.compile(r"[-=]>")
 
@@ -172,23 +180,23 @@ def _mark_of(texts: Collection[str]) -> str | None:
     if any(">" in text and not _ARROW.search(text) for text in texts):
         return ">"
     for mark in _OTHER_MARKS:
-        deep = [
-            steps for steps in (_steps(text, mark) for text in texts if mark in text) if steps[1:]
-        ]
+        divided = (_steps(text, mark) for text in texts if mark in text)
+        deep = [steps for steps in divided if len(steps) > 1]
         first_steps = Counter(steps[0] for steps in deep)
         shared = sum(count for count in first_steps.values() if count > 1)
         if 2 * len(deep) >= len(texts) and 2 * shared > len(deep):
             return mark
     return None
 
-# %% ../../../nbs/01_graphs/readers/08_text.ipynb #3f47723b
+# %% ../../../nbs/01_graphs/readers/08_text.ipynb #b2862684
 _TAG = re.compile(r"</\w+>|<\w+( \w+=.*)?/?>")
 _CELL_END = re.compile(r"\t|[,;|][^\s\d]|[,;|](?!\d{3}\b)\d")
 
 
 def _angle_evidence(texts: Collection[str]) -> Evidence | None:
     deep = [text for text in texts if ">" in text]
-    if 2 * sum(bool(_TAG.search(text) or _CELL_END.search(text)) for text in deep) > len(deep):
+    foreign = [text for text in deep if _TAG.search(text) or _CELL_END.search(text)]
+    if 2 * len(foreign) > len(deep):
         return None
     steps = {step for text in deep for step in _steps(text, ">")}
     strangers = [text for text in texts if ">" not in text and text not in steps]
@@ -196,7 +204,7 @@ def _angle_evidence(texts: Collection[str]) -> Evidence | None:
         return None
     return Evidence(f"{len(deep):,} of its {len(texts):,} lines are divided by >")
 
-# %% ../../../nbs/01_graphs/readers/08_text.ipynb #60d7c5ec
+# %% ../../../nbs/01_graphs/readers/08_text.ipynb #e90ae3c1
 _ONLY_IN_PATHS = ("::", "»", "›", "→", "->", "/", "\\")
 
 
@@ -221,20 +229,18 @@ def paths_evidence(file: TaxonomyFile) -> Evidence | None:
     """Lines, or the cells of one column, that some mark divides into steps."""
     if file.direction:
         return None
-    paths = _in_column(file) or _in_lines(file)
+    paths = _found_paths(file)
     mark = _mark_of(paths.texts.values())
     if mark is None:
         return None
-    evidence = (
-        _angle_evidence(paths.texts.values()) if mark == ">" else _other_evidence(paths, mark)
-    )
+    texts = paths.texts.values()
+    evidence = _angle_evidence(texts) if mark == ">" else _other_evidence(paths, mark)
     if evidence and paths.column:
-        return Evidence(
-            f"its column {paths.column!r} holds paths, divided by {mark!r}", paths.question
-        )
+        why = f"its column {paths.column!r} holds paths, divided by {mark!r}"
+        return Evidence(why, paths.question)
     return evidence
 
-# %% ../../../nbs/01_graphs/readers/08_text.ipynb #d1cde9f2
+# %% ../../../nbs/01_graphs/readers/08_text.ipynb #f093d084
 def _renamed(node: Node, id_of_path: dict[str, str]) -> Node:
     parents = tuple(id_of_path.get(parent, parent) for parent in node.parents)
     return Node(id_of_path.get(node.id, node.id), node.name, parents)
@@ -263,7 +269,7 @@ def _assembled(paths: _Paths, mark: str | None) -> Taxonomy:
 
 def from_paths(file: TaxonomyFile) -> Taxonomy:
     """One path on each line, or in each cell of a column."""
-    paths = _in_named_columns(file) if file.columns else _in_column(file) or _in_lines(file)
+    paths = _in_named_columns(file) if file.columns else _found_paths(file)
     texts = paths.texts.values()
     present = (mark for mark in _OTHER_MARKS if any(mark in text for text in texts))
     return _assembled(paths, _mark_of(texts) or next(present, None))

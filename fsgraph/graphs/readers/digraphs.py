@@ -14,7 +14,7 @@ from ...basics.errors import InputError, listed
 from .documents import as_list, as_name, glimpse, text_of
 from .fields import name_field
 from .file import Evidence, TaxonomyFile, counted, unused
-from .links import key_for, squashed
+from .links import key_for, require_unweighted, squashed
 from .ontologies import from_terms
 from ..taxonomy import Node, Taxonomy, assemble, require_few
 
@@ -44,6 +44,7 @@ def from_digraph(digraph: "nx.DiGraph") -> Taxonomy:
     """Nodes may have a `name`, a `gloss` and `aliases`."""
     if not digraph.is_directed():
         raise InputError("The graph must be a DiGraph, with edges from parent to child.")
+    require_unweighted(attributes for _, _, attributes in digraph.edges(data=True))
     edges = {(str(start), str(end)) for start, end in digraph.edges()}
     ontology = _from_upward_terms({str(key): tags for key, tags in digraph.nodes(data=True)}, edges)
     if ontology is not None:
@@ -128,6 +129,8 @@ def from_node_link(file: TaxonomyFile) -> Taxonomy:
     for link in links:
         if not isinstance(link, dict) or not {"source", "target"} <= link.keys():
             raise InputError(f"Each edge needs a source and a target, but one is {glimpse(link)}.")
+    require_unweighted(links)
+
     are_terms = any("is_a" in record for record in records)  # obonet's, whose direction is known
     is_a_links = [] if are_terms else [link for link in links if _says_is_a(link)]
     edges = [(as_name(link["source"]), as_name(link["target"])) for link in is_a_links or links]
@@ -157,6 +160,7 @@ def from_adjacency(file: TaxonomyFile) -> Taxonomy:
         raise InputError(f"There are {len(records):,} nodes, but {len(lists):,} adjacency lists.")
     edges = []
     for parent, children in zip(map(_id, records), lists):
+        require_unweighted(child for child in as_list(children) if isinstance(child, dict))
         for child in as_list(children):
             child_id = child.get("id") if isinstance(child, dict) else child
             edges.append((parent, as_name(child_id, parent)))

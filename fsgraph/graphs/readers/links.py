@@ -4,7 +4,7 @@
 
 # %% auto #0
 __all__ = ['Columns', 'Parents', 'squashed', 'keys_for', 'key_for', 'own_id', 'pointed_into', 'unnamed_parent', 'Links',
-           'find_links', 'linked', 'apart_by_group']
+           'find_links', 'linked', 'apart_by_group', 'require_unweighted']
 
 # %% ../../../nbs/01_graphs/readers/04_links.ipynb #c2179a0a
 import operator
@@ -13,6 +13,7 @@ from collections import Counter, defaultdict
 from collections.abc import Collection, Container, Iterable, Mapping, Sequence
 from dataclasses import dataclass, replace
 from functools import lru_cache
+from typing import Any
 
 from ...basics.errors import InputError, listed
 from ..taxonomy import Node
@@ -48,6 +49,7 @@ _SPELLINGS = {
         "child",
     ),
     "gloss": ("description", "definition", "gloss", "desc|def"),
+    "weight": ("(edge|link)?weights?", "strength|similarity|distance|confidence|score|value"),
 }
 
 # %% ../../../nbs/01_graphs/readers/04_links.ipynb #2557b959
@@ -302,3 +304,21 @@ def apart_by_group(nodes: Sequence[Node]) -> list[Node]:
             node = replace(node, id=" > ".join([*node.parents, node.name]))
         apart.append(node)
     return apart
+
+# %% ../../../nbs/01_graphs/readers/04_links.ipynb #60ec9f99
+def require_unweighted(edges: Iterable[Mapping[Any, Any]]) -> None:
+    """Refuse edges, given by their attributes, of which one has a weight."""
+    for attributes in edges:
+        for key, weight in attributes.items():
+            if _rank("weight", str(key)) is not None and _is_other_than_one(weight):
+                raise InputError(
+                    f"An edge has the {key} {weight}, but weights on edges are not supported. "
+                    f"Keep the edges that should count in full, and remove {key!r}."
+                )
+
+
+def _is_other_than_one(weight: Any) -> bool:
+    try:
+        return float(str(weight).replace(",", ".").removesuffix("%")) != 1
+    except ValueError:  # an empty cell, or a word
+        return False

@@ -7,12 +7,14 @@ __all__ = ['ranks_evidence', 'from_rank_table']
 
 # %% ../../../nbs/01_graphs/readers/06_ranks.ipynb #d8004d59
 import warnings
+from collections import Counter
 from collections.abc import Sequence
 from dataclasses import replace
 
 from ...basics.errors import InputError, listed
 from ...basics.tables import column_key
 from .file import Evidence, TaxonomyFile, table_in, unused
+from .links import require_unweighted
 from ..taxonomy import Node, PathTree, Taxonomy, assemble
 
 # %% ../../../nbs/01_graphs/readers/06_ranks.ipynb #4a130489
@@ -53,12 +55,18 @@ def from_rank_table(file: TaxonomyFile) -> Taxonomy:
         )
     header, rows = found
     ranks = _ranks(header, spans)
+    are_edges = len(ranks) == 2 and header[ranks[0]] in ("source", "from", "parent")
 
     tree = PathTree()
     nodes: dict[str, Node] = {}
+    tops: Counter[str] = Counter()
     topless_lines = []
     for line, row in rows:
-        if not row[ranks[0]] and any(row[rank] for rank in ranks):
+        if are_edges:
+            require_unweighted([dict(zip(header, row))])
+        if row[ranks[0]]:
+            tops[row[ranks[0]]] += 1
+        elif any(row[rank] for rank in ranks):
             topless_lines.append(line)
         path = tree.add_path(row[rank] for rank in ranks if row[rank])
         if len(path) > 1:
@@ -66,6 +74,11 @@ def from_rank_table(file: TaxonomyFile) -> Taxonomy:
             nodes[last.id] = replace(last, aliases=(f"{parent.name} {last.name}",))
         for node in path:
             nodes.setdefault(node.id, node)
+    if len(topless_lines) > 1 and set(tops.values()) == {1}:
+        raise InputError(
+            f"Rows {listed(topless_lines)} have no {header[ranks[0]]}, and no other row repeats "
+            "one, as if its cells were merged. Fill them in."
+        )
     if topless_lines:
         warnings.warn(
             f"Rows {listed(topless_lines)} have no {header[ranks[0]]}, so they start new roots. "

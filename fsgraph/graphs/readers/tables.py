@@ -31,6 +31,7 @@ from fsgraph.graphs.readers.links import (
     keys_for,
     linked,
     own_id,
+    require_unweighted,
     squashed,
     unnamed_parent,
 )
@@ -136,6 +137,8 @@ def from_edge_table(file: TaxonomyFile) -> Taxonomy:
         ends = _Ends(*keys)
     else:
         table, ends = found
+    weights = [key for key in keys_for("weight", table) if key not in astuple(ends)]
+    require_unweighted(table[weights].to_dict("records"))
     parents = list(zip(_cells(table, ends.parent), _cells(table, ends.parent_name)))
     children = list(zip(_cells(table, ends.child), _cells(table, ends.child_name)))
     names = {node_id: name for node_id, name in parents + children if name}
@@ -244,6 +247,8 @@ def from_id_table(file: TaxonomyFile) -> Taxonomy:
         links = Links(parent_key, target)
     else:
         table, links = found
+        weights = [key for key in keys_for("weight", table) if "weight" in key]
+        require_unweighted(table.loc[table[links.parent] != "", weights].to_dict("records"))
         names = [links.target or ""] if links.by_name else keys_for("name", table)
     name_key = next(iter(names), None)
     id_key = links.target or ""

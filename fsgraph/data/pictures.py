@@ -26,19 +26,28 @@ _DIM = 1 / 4  # of white
 _ROUNDING = 1e-3  # so that a float that stands for a whole number is not rounded down
 
 
-def _black_and_white(darkest: float, brightest: float) -> tuple[float, float]:
+def _white_of_16_bits(bits: Any, highest: Any) -> int:
+    """From a TIFF's BitsPerSample and MaxSampleValue, where the latter stands for a depth."""
+    stated = int(np.max(highest or 0))
+    is_a_depth = stated in [2**depth - 1 for depth in range(9, 16)]
+    return stated if is_a_depth else 2 ** int(np.max(bits or 16)) - 1
+
+
+def _guessed_range(darkest: float, brightest: float) -> tuple[float, float]:
     if darkest < min(0, brightest):
         return darkest, brightest
     white = next((usual for usual in _WHITES if brightest <= usual), brightest)
-    is_dim = darkest < brightest < _DIM * white and white != _SIXTEEN_BITS
+    is_dim = darkest < brightest < _DIM * white and white not in (1, _SIXTEEN_BITS)
     return 0, brightest if is_dim else white
 
 
-def _as_bytes(values: np.ndarray) -> np.ndarray:
+def _as_bytes(values: np.ndarray, white_of_16_bits: int = _SIXTEEN_BITS) -> np.ndarray:
     finite = values[np.isfinite(values)]
     if finite.size == 0:
         return np.zeros(values.shape, np.uint8)
-    black, white = _black_and_white(float(finite.min()), float(finite.max()))
+    black, white = _guessed_range(float(finite.min()), float(finite.max()))
+    if values.dtype.name == "uint16":
+        black, white = 0, white_of_16_bits
     clipped = np.nan_to_num(values.astype(float), nan=black).clip(black, white)
     return (255 * (clipped - black) / (white - black) + _ROUNDING).astype(np.uint8)
 
@@ -46,17 +55,17 @@ def _as_bytes(values: np.ndarray) -> np.ndarray:
 HEIC_SUFFIXES = (".heic", ".heif")
 _WHITE_IS_ZERO = 0
 _PLAIN_LAYOUTS = {(_WHITE_IS_ZERO, 1), (1, 1), (2, 3), (2, 4)}  # photometric code, and channels
-_HIGH_BYTE_OF_12_BITS = 15
 
 
 def _picture_of(page: Any) -> Image.Image:
     values = page.asarray()
     if page.axes == "SYX":  # one plane for each channel
         values = np.moveaxis(values, 0, -1)
+    white = _white_of_16_bits(page.bitspersample, page.tags.valueof("MaxSampleValue"))
     if page.samplesperpixel == 4:  # the opacity has a range of its own
-        pixels = np.dstack([_as_bytes(values[..., :3]), _as_bytes(values[..., 3])])
+        pixels = np.dstack([_as_bytes(values[..., :3], white), _as_bytes(values[..., 3], white)])
     else:
-        pixels = _as_bytes(values)
+        pixels = _as_bytes(values, white)
     image = Image.fromarray(255 - pixels if page.photometric == _WHITE_IS_ZERO else pixels)
     image.getexif()[ExifTags.Base.Orientation] = int(page.tags.valueof("Orientation", 1))
     return image
@@ -75,15 +84,6 @@ def _deep_tiff(path: Path) -> Image.Image | None:
             return _picture_of(page)
     return None
 
-
-def _brightened_if_cut(image: Image.Image) -> Image.Image:
-    """12-bit colours of which Pillow has kept only the first four bits are spread out again."""
-    stored_as = [str(arguments) for *_, arguments in getattr(image, "tile", [])]
-    was_cut = image.mode == "RGB" and any(";16" in layout for layout in stored_as)
-    if was_cut and np.asarray(image).max() <= _HIGH_BYTE_OF_12_BITS:
-        return image.point(lambda value: value * 255 // _HIGH_BYTE_OF_12_BITS)
-    return image
-
 # %% ../../nbs/02_data/15_pictures.ipynb #75d7a18d
 @cache
 def _reads_heic() -> bool:
@@ -100,16 +100,25 @@ def _opened(path: Path) -> Image.Image:
     if not _reads_heic() and path.suffix.lower() in HEIC_SUFFIXES:
         raise ValueError("HEIC needs a decoder: pip install pillow-heif")
     deep = _deep_tiff(path) if path.suffix.lower() in (".tif", ".tiff") else None
-    return _brightened_if_cut(Image.open(path)) if deep is None else deep
+    return Image.open(path) if deep is None else deep
 
 # %% ../../nbs/02_data/15_pictures.ipynb #dfc7f0f8
 class UnreadableImage(InputError):
     """Files that are no pictures."""
 
 
+def _in_8_bits(image: Image.Image, file: Image.Image) -> Image.Image:
+    """A deep `image`, by what the `file` that it came from says of its white."""
+    values = np.asarray(image)
+    if file.format in ("PNG", "PPM") and image.mode == "I":  # 16 bits, which Pillow has widened
+        values = values.astype(np.uint16)
+    tags = getattr(file, "tag_v2", {})
+    bits = tags.get(ExifTags.Base.BitsPerSample)
+    white = _white_of_16_bits(bits, tags.get(ExifTags.Base.MaxSampleValue))
+    return Image.fromarray(_as_bytes(values, white))
+
+
 def _as_rgb(image: Image.Image) -> Image.Image:
-    if image.mode.startswith(("I", "F")):  # Pillow's modes for more than 8 bits
-        image = Image.fromarray(_as_bytes(np.asarray(image)))
     if image.has_transparency_data:
         white = Image.new("RGBA", image.size, "white")
         image = Image.alpha_composite(white, image.convert("RGBA"))
@@ -122,6 +131,8 @@ def open_image(path: str | Path | Image.Image) -> Image.Image:
         opened = nullcontext(path) if isinstance(path, Image.Image) else _opened(Path(path))
         with opened as file:
             upright = ImageOps.exif_transpose(file)
+            if upright.mode.startswith(("I", "F")):  # Pillow's modes for more than 8 bits
+                upright = _in_8_bits(upright, file)
         return _as_rgb(upright)
     except Exception as error:  # each format's decoder fails in ways of its own
         raise UnreadableImage(f"{path} cannot be read as an image ({error}).") from error

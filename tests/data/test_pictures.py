@@ -22,11 +22,8 @@ def assert_looks_like(picture, shares):
     [
         ("float32", 0, 1),
         ("float32", 0, 255),
-        ("float32", 0, 0.001),
         ("float64", -1, 1),
         ("float32", 0, 20),
-        ("uint16", 0, 1023),
-        ("uint16", 0, 4095),
         ("uint16", 0, 65535),
         ("int16", -1000, 3000),
         ("int32", 0, 255),
@@ -53,17 +50,40 @@ def test_a_deep_tiff_that_only_pillow_decodes(tmp_path, options):
 
 
 def test_opacity_and_inverted_grey_in_a_deep_tiff(tmp_path):
-    opaque = np.dstack([4095 * COLOUR, np.full_like(GREY, 65535)]).astype("uint16")
+    opaque = np.dstack([65535 * COLOUR, np.full_like(GREY, 65535)]).astype("uint16")
     tifffile.imwrite(tmp_path / "a.tif", opaque, photometric="rgb")
     assert_looks_like(open_image(tmp_path / "a.tif"), COLOUR)
     tifffile.imwrite(tmp_path / "a.tif", (1 - GREY).astype("float32"), photometric="miniswhite")
     assert_looks_like(open_image(tmp_path / "a.tif"), GREY)
 
 
-def test_twelve_bits_of_which_pillow_keeps_four_are_not_black(tmp_path, monkeypatch):
-    monkeypatch.setattr(pictures, "_deep_tiff", lambda _: None)
-    tifffile.imwrite(tmp_path / "a.tif", (4095 * COLOUR).astype("uint16"), photometric="rgb")
-    assert np.abs(np.asarray(open_image(tmp_path / "a.tif")) - 255 * COLOUR).max() <= 17
+@pytest.mark.parametrize("brightest", [200, 1000, 4000, 5000])
+@pytest.mark.parametrize("name", ["a.png", "a.tif", "a.pgm"])
+def test_a_dark_16_bit_picture_stays_dark(tmp_path, name, brightest):
+    Image.fromarray((brightest * GREY).astype("uint16")).save(tmp_path / name)
+    assert_looks_like(open_image(tmp_path / name), GREY * brightest / 65535)
+    assert_looks_like(open_image(Image.open(tmp_path / name)), GREY * brightest / 65535)
+
+
+@pytest.mark.parametrize("by_pillow", [False, True])
+def test_dark_16_bit_colours_stay_dark(tmp_path, monkeypatch, by_pillow):
+    if by_pillow:
+        monkeypatch.setattr(pictures, "_deep_tiff", lambda _: None)
+    tifffile.imwrite(tmp_path / "a.tif", (4000 * COLOUR).astype("uint16"), photometric="rgb")
+    assert_looks_like(open_image(tmp_path / "a.tif"), COLOUR * 4000 / 65535)
+
+
+def test_dark_floats_stay_dark(tmp_path):
+    tifffile.imwrite(tmp_path / "a.tif", (GREY / 10).astype("float32"))
+    assert_looks_like(open_image(tmp_path / "a.tif"), GREY / 10)
+
+
+@pytest.mark.parametrize(("highest", "white"), [(4095, 4095), (2000, 65535)])
+def test_a_tiff_that_states_its_depth_has_that_white(tmp_path, highest, white):
+    values = (2000 * GREY).astype("uint16")
+    tifffile.imwrite(tmp_path / "a.tif", values, extratags=[(281, "H", 1, highest, True)])
+    assert_looks_like(open_image(tmp_path / "a.tif"), values / white)
+    assert_looks_like(open_image(Image.open(tmp_path / "a.tif")), values / white)
 
 
 def test_a_deep_tiff_is_turned_upright(tmp_path):

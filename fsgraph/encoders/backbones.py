@@ -35,6 +35,7 @@ class Backbone(nn.Module):
     mean: Tensor
     std: Tensor
     layout = torch.channels_last
+    trained_on: tuple[str, ...] = ()  # the classes, as its checkpoint records them
 
     def __init__(
         self, stages: Sequence[nn.Module], dim: int, *, views: Views | None = None

@@ -13,6 +13,7 @@ import shutil
 from contextlib import suppress
 from dataclasses import replace
 from pathlib import Path
+from typing import Any
 
 import numpy as np
 import torch
@@ -86,7 +87,11 @@ def _collect(own: dict[int, Tensor], examples: int, worker: Worker) -> Tensor:
 
 def _feature_set(source: Source, encoder: Encoder, vectors: Tensor) -> FeatureSet:
     columns = {name: np.array(values) for name, values in source.columns.items()}
-    meta = {"encoder": encoder.identity.to_json()} if encoder.can_be_found_again else {}
+    meta: dict[str, Any] = {}
+    if encoder.can_be_found_again:
+        meta["encoder"] = encoder.identity.to_json()
+    if encoder.network.trained_on:
+        meta["trained_on"] = list(encoder.network.trained_on)
     return FeatureSet(vectors, np.array(source.labels), meta=meta, **columns)
 
 # %% ../../nbs/03_encoders/04_embedding.ipynb #2e73d7e4

@@ -36,6 +36,7 @@ from fsgraph.encoders.pretrained import (
     Network,
     load_pretrained,
 )
+from .sentences import require_short
 from .views import Views
 
 # %% ../../nbs/03_encoders/03_encoder.ipynb #490efd15
@@ -129,7 +130,7 @@ def _from_backbone(backbone: Backbone, size: int, device: torch.device) -> Netwo
     def encode(pixels: Sequence[Tensor]) -> Tensor:
         return embed_pixels(backbone, torch.stack(list(pixels)))
 
-    return Network(encode, size, prepare=prepare)
+    return Network(encode, size, prepare=prepare, trained_on=backbone.trained_on)
 
 
 def _from_checkpoint(
@@ -147,6 +148,7 @@ def _from_checkpoint(
             views = Views.from_json(recipe.get("views"))
             backbone = backbone_of(recipe["backbone"], views, recipe["size"], module)
         load_weights(backbone, tensors, "backbone")
+        backbone.trained_on = tuple(meta.get("trained_on", ()))
         size = identity.size or recipe["size"]
     return _from_backbone(backbone, size, device)
 
@@ -219,7 +221,9 @@ class Encoder:
     def _batches(self, items: Sequence[Any]) -> Iterator[Sequence[Any]]:
         prepare = self.network.prepare
         if prepare is None:
-            return iter(_cut([str(item) for item in items], _TEXT_BATCH))
+            texts = [str(item) for item in items]
+            require_short(texts)
+            return iter(_cut(texts, _TEXT_BATCH))
         return _read_ahead(lambda item: prepare(open_image(item)), _cut(items, self.image_batch))
 
 # %% ../../nbs/03_encoders/03_encoder.ipynb #57f948a8
@@ -237,6 +241,7 @@ def warn_of_cut_texts(encoder: Encoder, count: int) -> None:
 def accounted_for(items: Sequence[Any], encoder: Encoder) -> Iterator[None]:
     """A block in which these items are embedded."""
     if encoder.identity.modality == "text":
+        require_short(items)
         warn_of_cut_texts(encoder, encoder.network.count_cut(items))
     with naming_all_unreadable(items):
         yield

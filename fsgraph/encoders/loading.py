@@ -73,7 +73,12 @@ def load_whole(
     If it has a part called `tower`, only that part has to be whole.
     """
     model, report = architecture.from_pretrained(
-        name, revision=commit, output_loading_info=True, **weight_options(commit), **options
+        name,
+        revision=commit,
+        trust_remote_code=False,
+        output_loading_info=True,
+        **weight_options(commit),
+        **options,
     )
     prefix = tower if hasattr(model, tower) else ""
     missing = [key for key in report["missing_keys"] if key.startswith(prefix)]

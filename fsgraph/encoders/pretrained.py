@@ -27,7 +27,14 @@ from fsgraph.encoders.loading import (
     read_config,
     require_no_gaps,
 )
-from .sentences import count_cut, own_prompt, require_whole, sentence_model
+from .no_code import require_no_code
+from fsgraph.encoders.sentences import (
+    count_cut,
+    own_prompt,
+    require_whole,
+    sentence_model,
+    shortened,
+)
 
 # %% ../../nbs/03_encoders/02_pretrained.ipynb #426623c0
 DEFAULT_ENCODERS = {
@@ -48,6 +55,7 @@ class Network:
     layer: str | None = None  # where it is read, if not where its kind usually is
     token_limit: int | None = None
     count_cut: Callable[[Sequence[str]], int] = lambda _: 0  # the texts that pass that limit
+    trained_on: tuple[str, ...] = ()  # the classes that it learned from, if they are known
 
 # %% ../../nbs/03_encoders/02_pretrained.ipynb #77037c25
 def _resize_of(processor: Any) -> dict[str, int]:
@@ -97,8 +105,9 @@ def _transformers_images(
 ) -> Network:
     import transformers
 
-    processor = transformers.AutoImageProcessor.from_pretrained(name, revision=commit)
-    config = transformers.AutoConfig.from_pretrained(name, revision=commit)
+    options = {"revision": commit, "trust_remote_code": False}
+    processor = transformers.AutoImageProcessor.from_pretrained(name, **options)
+    config = transformers.AutoConfig.from_pretrained(name, **options)
     if config.model_type == "vit_mae":
         config.mask_ratio = 0.0
     model, has_random_pooler = load_whole(
@@ -171,9 +180,8 @@ def _sentences(
         prompt = earlier.prompt
 
     def encode(texts: Sequence[str]) -> Tensor:
-        return model.encode(
-            list(texts), prompt=prompt, convert_to_tensor=True, show_progress_bar=False
-        )
+        short = [shortened(model, text) for text in texts]
+        return model.encode(short, prompt=prompt, convert_to_tensor=True, show_progress_bar=False)
 
     counter = partial(count_cut, model, prompt)
     return Network(encode, prompt=prompt, token_limit=model.max_seq_length, count_cut=counter)
@@ -184,6 +192,7 @@ def _load(
 ) -> Network:
     quiet_transformers()
     config, commit = read_config(name, earlier.commit if earlier else None)
+    require_no_code(name, commit)
     if modality_of(config) != modality:
         raise InputError(
             f"{name} is not an encoder for {modality}. Try {DEFAULT_ENCODERS[modality]}."

@@ -17,6 +17,8 @@ from tqdm import tqdm
 from ..basics.runtime import choose_device, mixed_precision
 from .encoder import EncoderIdentity
 from .loading import load_whole, loading, quiet_transformers, read_config
+from .no_code import require_no_code
+from .sentences import require_short
 
 # %% ../../nbs/03_encoders/08_text_side.ipynb #52378709
 IMAGE_TEXT_TYPES = ("siglip", "clip")
@@ -42,12 +44,16 @@ def embed_captions(
     identity: EncoderIdentity, captions: Sequence[str], device: str | None
 ) -> Tensor:
     """`[n, dim]`, from an encoder that has a text side."""
+    require_short(captions)
     with loading(identity.name):
         import transformers
 
         quiet_transformers()
-        revision = _revision(identity)
-        tokenizer = transformers.AutoTokenizer.from_pretrained(identity.name, revision=revision)
+        _, revision = read_config(identity.name, _revision(identity))
+        require_no_code(identity.name, revision)
+        tokenizer = transformers.AutoTokenizer.from_pretrained(
+            identity.name, revision=revision, trust_remote_code=False
+        )
         model, _ = load_whole(transformers.AutoModel, identity.name, revision)
     chosen_device = choose_device(device)
     model.to(chosen_device).eval()

@@ -16,6 +16,7 @@ class Watched:
     def __init__(self, checkpoint):
         self.encoder = make_encoder(checkpoint, "image")
         self.identity = self.encoder.identity
+        self.network = self.encoder.network
         self.can_be_found_again = True
         self.seen = []
 

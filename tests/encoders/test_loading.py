@@ -12,10 +12,13 @@ import timm
 import torch
 import transformers
 from sentence_transformers import SentenceTransformer
+from sentence_transformers.util import import_from_string
 
 from fsgraph import GraphClassifier
 from fsgraph.cli import main
 from fsgraph.encoders.encoder import Encoder, make_encoder
+from fsgraph.encoders.packing import unpack
+from fsgraph.encoders.text_side import embed_captions
 
 SMALL = {"hidden_size": 16, "num_hidden_layers": 1, "num_attention_heads": 2}
 PATCHES = {**SMALL, "intermediate_size": 16, "image_size": 16, "patch_size": 4}
@@ -219,6 +222,117 @@ def test_the_classifier_warns_only_of_texts_that_are_cut(tmp_path):
         classifier.fit(LONG_TEXTS[:2], ["a", "b"])
     with warnings.catch_warnings(action="error"):
         classifier.predict(LONG_TEXTS[:1])
+
+
+def test_a_text_past_the_limit_is_refused_by_each_command(cli, tmp_path, write):
+    folder = save_text(tmp_path / "encoder")
+    classifier = GraphClassifier(encoder=folder).fit(TEXTS, ["a", "b"])
+    classifier.save(tmp_path / "model")
+    huge = "cat " * 250_001
+    table = write("t.csv", f"label,text\na,dog\nb,{huge}\n")
+    for command in (
+        ["embed", table, "--encoder", folder, "-o", tmp_path / "f.npz"],
+        ["fit", table, "--encoder", folder, "-o", tmp_path / "other"],
+        ["predict", tmp_path / "model", table],
+    ):
+        assert "the limit is 1,000,000" in cli(*command, fails=True)
+    with pytest.raises(ValueError, match="the limit is 1,000,000"):
+        classifier.predict([huge])
+
+
+@pytest.mark.parametrize("side", ["right", "left"])
+def test_a_long_text_is_not_tokenized_whole_and_keeps_its_vector(tmp_path, monkeypatch, side):
+    folder = save_text(tmp_path / "encoder")
+    edit(tmp_path / "encoder/tokenizer_config.json", truncation_side=side)
+    words = np.random.default_rng(0).choice(["cat", "dog", "query"], 10_000)
+    texts = [" ".join(words), "dog" + " " * 3000 + " ".join(words), "x" * 3000 + " cat"]
+    monkeypatch.setattr("fsgraph.encoders.pretrained.mixed_precision", lambda _: torch.no_grad())
+    whole = SentenceTransformer(folder).encode(texts, convert_to_tensor=True)
+
+    lengths = []
+    tokenize = transformers.BertTokenizer._encode_plus  # noqa: SLF001
+
+    def measured(self, text, *args, **options):
+        lengths.extend(map(len, [text] if isinstance(text, str) else text))
+        return tokenize(self, text, *args, **options)
+
+    monkeypatch.setattr(transformers.BertTokenizer, "_encode_plus", measured)
+    encoder = make_encoder(folder, "text")
+    assert torch.equal(encoder(texts), whole.half().float())
+    assert encoder.network.count_cut(texts) == 2
+    assert 0 < max(lengths) < 5000
+
+
+def edit(file, **settings):
+    file.parent.mkdir(exist_ok=True)
+    before = json.loads(file.read_text()) if file.exists() else {}
+    file.write_text(json.dumps(before | settings))
+
+
+def add_module(folder, kind, **config):
+    modules = json.loads((folder / "modules.json").read_text())
+    module = {"idx": len(modules), "name": "last", "path": ".last", "type": kind}
+    (folder / "modules.json").write_text(json.dumps([*modules, module]))
+    edit(folder / ".last/config.json", **config)
+
+
+DENSE = "sentence_transformers.models.Dense"
+ROUTER = "sentence_transformers.models.Router"
+
+
+def add_routed_activation(folder):
+    add_module(folder, ROUTER, types={"dense": DENSE})
+    edit(folder / ".last/dense/config.json", activation_function="mine.Swish")
+
+
+WAYS_TO_NAME_CODE = {
+    "module": lambda folder: add_module(folder, "mine.Pooling"),
+    "no module": lambda folder: add_module(folder, "sentence_transformers.util.misc.importlib"),
+    "activation": lambda folder: add_module(folder, DENSE, activation_function="mine.Swish"),
+    "route": lambda folder: add_module(folder, ROUTER, types={"query": "mine.Pooling"}),
+    "routed activation": add_routed_activation,
+    "architecture": lambda folder: edit(folder / "config.json", auto_map={"AutoModel": "mine.M"}),
+    "kernel": lambda folder: edit(folder / "config.json", attn_implementation="me/mine"),
+    "tokenizer": lambda folder: edit(
+        folder / "tokenizer_config.json", auto_map={"AutoTokenizer": ["mine.T", None]}
+    ),
+    "unpickling": lambda folder: edit(
+        folder / "sentence_bert_config.json", model_args={"weights_only": False}
+    ),
+}
+
+
+@pytest.mark.parametrize("way", WAYS_TO_NAME_CODE)
+def test_a_packed_encoder_that_names_code_never_reaches_the_library(tmp_path, monkeypatch, way):
+    folder = tmp_path / "encoder"
+    identity = make_encoder(with_prompts(folder), "text").identity
+    WAYS_TO_NAME_CODE[way](folder)
+    files = {
+        file.relative_to(tmp_path).as_posix(): torch.from_numpy(np.fromfile(file, np.uint8))
+        for file in folder.rglob("*.*")
+        if file.is_file()
+    }
+    monkeypatch.setattr("sentence_transformers.SentenceTransformer", None)
+    with pytest.raises(ValueError, match="needs code of its own"):
+        unpack(identity, files)
+
+
+def test_a_dense_layer_of_the_library_is_loaded(tmp_path):
+    model = SentenceTransformer(save_text(tmp_path / "network"))
+    model.append(import_from_string(DENSE)(16, 4))
+    model.save(str(tmp_path / "encoder"), create_model_card=False)
+    assert make_encoder(str(tmp_path / "encoder"), "text")(TEXTS).shape == (2, 4)
+
+
+@pytest.mark.parametrize("file", ["config.json", "preprocessor_config.json"])
+def test_an_image_encoder_with_code_of_its_own_does_not_get_the_stock_one(tmp_path, file):
+    folder = save_vision(tmp_path / "encoder", "ViTModel")
+    identity = make_encoder(folder, "image").identity
+    edit(tmp_path / "encoder" / file, auto_map={"AutoModel": "mine.M"})
+    with pytest.raises(ValueError, match=f"its {file} has auto_map"):
+        make_encoder(folder, "image")
+    with pytest.raises(ValueError, match=f"its {file} has auto_map"):
+        embed_captions(identity, ["a cat"], "cpu")
 
 
 def test_a_mistyped_path_is_not_looked_for_on_the_hub(tmp_path):

@@ -5,10 +5,9 @@
 # %% auto #0
 __all__ = ['evaluate']
 
-# %% ../../nbs/05_analysis/01_evaluate.ipynb #c05c75f5
+# %% ../../nbs/05_analysis/01_evaluate.ipynb #1dcfdf8e
 import inspect
-import warnings
-from collections.abc import Callable, Mapping
+from collections.abc import Callable, Iterable, Mapping
 from dataclasses import dataclass, replace
 from functools import cache, partial
 from pathlib import Path
@@ -29,14 +28,21 @@ from fsgraph.analysis.search import (
     with_validation,
 )
 from .search import search as run_search
-from ..basics.errors import InputError, require_choice, require_count
+from ..basics.errors import InputError, listed, require_choice, require_count
 from ..basics.runtime import choose_device
 from ..data.episodes import Plan, Sampler
-from ..data.features import FeatureSet, in_part, part, with_split
+from fsgraph.data.features import (
+    FeatureSet,
+    in_part,
+    part,
+    require_unseen,
+    training_classes,
+    with_split,
+)
 from ..graphs.label_graph import LabelGraph, as_graph
 from ..learners.catalog import make_learner
 from ..learners.contract import Learner, extras_of, name_of
-from ..learners.settings import with_settings
+from ..learners.settings import is_built_in, with_settings
 
 # %% ../../nbs/05_analysis/01_evaluate.ipynb #1548bbe6
 @dataclass(frozen=True)
@@ -76,18 +82,17 @@ def _check_arguments(features: object, task: _Task) -> None:
     require_choice("split", task.split, ("novel", "val"))
     if task.way != "all":
         require_count(2, way=task.way)
-    if task.uneven and not task.unlabelled:
-        warnings.warn(
-            "uneven does nothing without unlabelled examples. For uneven queries, use imbalance.",
-            stacklevel=3,
-        )
 
 # %% ../../nbs/05_analysis/01_evaluate.ipynb #1949ff28
-def _ensure_split(features: FeatureSet, task: _Task) -> FeatureSet:
+def _ensure_split(features: FeatureSet, task: _Task, learners: Iterable[Learner]) -> FeatureSet:
+    seen = training_classes(features)
+    for learner in learners:
+        seen.update(extras_of(learner).trained_on)
     if features.split is not None:
+        require_unseen(features.labels[in_part(features, task.split)], seen)
         return features
     needed = task.examples_per_class
-    return with_split(features, way=task.fewest_classes, needed=needed, seed=task.seed)
+    return with_split(features, way=task.fewest_classes, needed=needed, seed=task.seed, seen=seen)
 
 
 def _draw_plan(data: FeatureSet, task: _Task) -> Plan:
@@ -233,6 +238,24 @@ def _first_candidate(make: _Maker, grid: Grid) -> Any:
             make(**{**first, name: value})
     return make(**first)
 
+# %% ../../nbs/05_analysis/01_evaluate.ipynb #dcfa9cfe
+_OF_THE_GRAPH = {
+    "dense",
+    "form",
+    "graph_similarity",
+    "rescaled",
+    "similarity",
+    "temperature",
+    "window",
+}
+
+
+def _require_use_without_graph(learner: Learner, grid: Grid) -> None:
+    idle = {"strength"} | (_OF_THE_GRAPH if is_built_in(learner) else set())
+    names = sorted(idle.intersection(grid))
+    if names:
+        raise InputError(f"Without a graph, {listed(names)} would do nothing. Give a graph.")
+
 # %% ../../nbs/05_analysis/01_evaluate.ipynb #a8b25b55
 def _describe(
     task: _Task, plan: Plan, name: str, preset: str | None, drawn: FeatureSet | None
@@ -301,13 +324,15 @@ def evaluate(
     """
     task = _Task(way, shot, queries, episodes, seed, top_k, split, unlabelled, uneven, imbalance)
     _check_arguments(features, task)
-    data = _ensure_split(features, task)
-    plan = _draw_plan(data, task)
-
     make = _maker(learner, preset, search)
     grid = _as_grid(search or {})
     learners = _by_arm(_first_candidate(make, grid))
+
+    data = _ensure_split(features, task, learners.values())
+    plan = _draw_plan(data, task)
     selected = _graph_for(learners["graph"], graph, data)
+    if selected is None and label_text is None:
+        _require_use_without_graph(learners["baseline"], grid)
     choices = None
     if grid:
         choices = _choices(make, grid, data, selected, task, device)

@@ -15,7 +15,13 @@ from ..analysis.result import Result
 from ..basics.errors import InputError
 from ..basics.storage import write_text
 from ..basics.tables import write_table
-from .options import note, read_graph, read_settings, select_classes
+from fsgraph.commands.options import (
+    note,
+    read_graph,
+    read_settings,
+    require_graph_for_its_flags,
+    select_classes,
+)
 from .parser import DEFAULT_LEARNER
 from ..data.features import FeatureSet, labelled
 from ..data.synthetic import synthetic_tree
@@ -40,8 +46,10 @@ def read_data(args: Namespace) -> tuple[FeatureSet, LabelGraph | None]:
     tree = synthetic_tree()
     return tree.features, tree.graph
 
-# %% ../../nbs/09_commands/04_evaluate.ipynb #b3455f9f
-def load_learner(args: Namespace, graph: LabelGraph | None) -> Learner | Callable[..., Learner]:
+# %% ../../nbs/09_commands/04_evaluate.ipynb #6872c6df
+def load_learner(
+    args: Namespace, features: FeatureSet, graph: LabelGraph | None
+) -> Learner | Callable[..., Learner]:
     """The learner in `--checkpoint`."""
     # Training imports matplotlib, which is slow, and most evaluations need neither.
     from fsgraph.training.train import load_learner_alone
@@ -56,6 +64,11 @@ def load_learner(args: Namespace, graph: LabelGraph | None) -> Learner | Callabl
         raise InputError(f"{args.checkpoint} holds a {name} learner.")
 
     extras = extras_of(learner)
+    if features.split is None and not extras.trained_on:
+        raise InputError(
+            f"{args.checkpoint} does not record its training classes, so novel ones cannot be "
+            "drawn. Give the features a split, in which those classes are base."
+        )
     if extras.uses_graph:
         note(
             "This learner was trained with one graph. "
@@ -69,11 +82,11 @@ def load_learner(args: Namespace, graph: LabelGraph | None) -> Learner | Callabl
 
 # %% ../../nbs/09_commands/04_evaluate.ipynb #b252e14f
 def choose_learner(
-    args: Namespace, graph: LabelGraph | None
+    args: Namespace, features: FeatureSet, graph: LabelGraph | None
 ) -> Learner | Callable[..., Learner] | str:
     """A trained learner, or the name of one that needs no training."""
     if args.checkpoint:
-        return load_learner(args, graph)
+        return load_learner(args, features, graph)
     if args.learner:
         return args.learner
     return "cosine" if args.preset else DEFAULT_LEARNER
@@ -117,12 +130,11 @@ def write_files(args: Namespace, result: Result, features: FeatureSet) -> None:
 # %% ../../nbs/09_commands/04_evaluate.ipynb #9e8fe856
 def run(args: Namespace) -> None:
     """`fsgraph evaluate`"""
+    require_graph_for_its_flags(args)
     features, graph = read_data(args)
     if args.mistakes is not None and graph is None:
         raise InputError("--mistakes needs a --graph to measure them in.")
-    learner = choose_learner(args, graph)
-    if args.checkpoint and features.split is None:
-        note("These features have no split, so the test may draw classes that it was trained on.")
+    learner = choose_learner(args, features, graph)
     label_text = None
     if args.label_text is not None:
         label_text = label_vectors(features.classes, graph, args.label_text, args.device)

@@ -13,7 +13,13 @@ from typing import Any
 from ..basics.clock import OutOfTime, time_limit
 from ..basics.errors import InputError
 from ..basics.processes import is_first_process
-from .options import note, read_graph, read_settings, select_classes
+from fsgraph.commands.options import (
+    note,
+    read_graph,
+    read_settings,
+    require_graph_for_its_flags,
+    select_classes,
+)
 from ..data.benchmarks import IMAGE_COUNTS, layout_of, read_benchmark
 from ..data.features import FeatureSet
 from ..data.images import visible
@@ -100,6 +106,9 @@ def _train(args: Namespace, recipe: Recipe) -> Path:
 
 def run(args: Namespace) -> None:
     """`fsgraph train`"""
+    require_graph_for_its_flags(args)
+    if args.layout and is_feature_file(args.data):
+        raise InputError("--layout is for a folder of images. A feature set holds its own split.")
     recipe = choose_recipe(
         args.recipe, args.scale, frozen=is_feature_file(args.data), **_changes(args)
     )

@@ -190,6 +190,11 @@ class Sampler:
         require_count(1, shot=shot, queries=queries, episodes=episodes)
         require_count(0, seed=seed, unlabelled=unlabelled)
         _require_imbalance(imbalance)
+        if uneven and not unlabelled:
+            raise InputError(
+                "uneven spreads the unlabelled examples, and there are none. "
+                "Set unlabelled, or for uneven queries use imbalance."
+            )
         most_queries = queries * way if imbalance else queries
         most_unlabelled = unlabelled * way if uneven else unlabelled
         labelled_end = most_queries + shot

@@ -4,13 +4,14 @@
 
 # %% auto #0
 __all__ = ['SPLITS', 'ROLES', 'NO_LABEL', 'as_matrix', 'FeatureSet', 'in_part', 'part', 'has_integer_labels', 'labelled',
-           'with_split']
+           'training_classes', 'require_unseen', 'with_split']
 
 # %% ../../nbs/02_data/01_features.ipynb #f1d64717
 import json
 import warnings
 import zipfile
 from collections import Counter
+from collections.abc import Collection, Iterable
 from dataclasses import KW_ONLY, dataclass, field, replace
 from pathlib import Path
 from typing import Any, Self
@@ -245,11 +246,28 @@ def labelled(data: FeatureSet) -> FeatureSet:
     warnings.warn(f"Passed over {np.sum(~has_label):,} rows that have no label.", stacklevel=2)
     return data[has_label]
 
-# %% ../../nbs/02_data/01_features.ipynb #82db6b06
-def with_split(data: FeatureSet, *, way: int, needed: int, seed: int) -> FeatureSet:
+# %% ../../nbs/02_data/01_features.ipynb #4dd0bf9e
+def training_classes(data: FeatureSet) -> set[str]:
+    """The classes that the features' encoder was trained on, if the set records them."""
+    return set(data.meta.get("trained_on", ()))
+
+
+def require_unseen(tested: Iterable[str], seen: Collection[str]) -> None:
+    """Refuse to test on a class that was `seen` in training."""
+    both = sorted(set(tested).intersection(seen))
+    if both:
+        raise InputError(
+            f"The checkpoint was trained on these classes, so they are no test of it: "
+            f"{listed(both)}. Mark them as base, or rename them if they are other classes."
+        )
+
+# %% ../../nbs/02_data/01_features.ipynb #7a11bd60
+def with_split(
+    data: FeatureSet, *, way: int, needed: int, seed: int, seen: Collection[str] = ()
+) -> FeatureSet:
     """`data` with a random half of its classes, and at least `way`, marked novel.
 
-    Only a class with `needed` examples can be novel.
+    Only a class that has `needed` examples, and was not `seen` in training, can be novel.
     """
     names, counts = np.unique(data.labels, return_counts=True)
     large = names[counts >= needed]
@@ -261,7 +279,14 @@ def with_split(data: FeatureSet, *, way: int, needed: int, seed: int) -> Feature
             f"but there are {len(large)}{detail}. Lower the way, the shot or the queries."
         )
 
+    unseen = large[~np.isin(large, list(seen))]
+    if len(unseen) < way:
+        raise InputError(
+            f"{way}-way episodes need {way} classes that the checkpoint was not trained on, "
+            f"but there are {len(unseen)}. Add other classes, or lower the way."
+        )
+
     novel_count = max(way, len(names) // 2)
-    novel = np.random.default_rng(seed).permutation(large)[:novel_count]
+    novel = np.random.default_rng(seed).permutation(unseen)[:novel_count]
     is_novel = np.isin(data.labels, novel)
     return replace(data, split=np.where(is_novel, "novel", "base"))

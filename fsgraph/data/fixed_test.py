@@ -13,7 +13,7 @@ import torch
 
 from ..basics.errors import InputError, listed
 from .episodes import Plan
-from .features import FeatureSet, in_part
+from .features import FeatureSet, in_part, require_unseen, training_classes
 
 # %% ../../nbs/02_data/03_fixed_test.ipynb #3c8b70e8
 Draws = Sequence[Mapping[str, Sequence[str]]]  # for each draw, the ids of each class's examples
@@ -65,6 +65,12 @@ def lowshot_plan(
         )
     among = in_part(features, split)
     names = tuple(np.unique(features.labels[among]).tolist())
+    require_unseen(names, training_classes(features))
+    query_rows = np.flatnonzero(among & (features.role == "test"))
+    untested = np.setdiff1d(names, features.labels[query_rows])
+    if len(untested) > 0:
+        raise InputError(f"These classes have no test examples: {listed(untested)}.")
+
     if isinstance(draws, int):
         chosen = _seeded_rows(features, names, shot, draws, seed)
     else:
@@ -73,7 +79,6 @@ def lowshot_plan(
 
     classes = torch.arange(len(names)).expand(len(chosen), -1)
     support_truth = classes.repeat_interleave(shot, 1)
-    query_rows = np.flatnonzero(among & (features.role == "test"))
     query_labels = np.searchsorted(names, features.labels[query_rows])
     return Plan(
         names=names,

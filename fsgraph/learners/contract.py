@@ -59,6 +59,8 @@ class Extras:
     all_scores: Callable[[Episodes], Tensor] | None = None
     # What a result calls it, in place of the name of its class.
     shown_as: str | None = None
+    # The classes that it was meta-trained on, which it is never tested on.
+    trained_on: tuple[str, ...] = ()
 
 
 def extras_of(learner: object) -> Extras:

@@ -10,8 +10,8 @@ from collections.abc import Iterable
 from dataclasses import asdict, dataclass, field, fields, replace
 from typing import Any, Self
 
-from ..basics.errors import require_choice
-from ..encoders.own import PIXELS
+from ..basics.errors import InputError, require_choice
+from ..encoders.own import PIXELS, names_a_network
 from ..encoders.views import Views
 from ..learners.catalog import CATALOG, TRAINABLE, Entry
 from .optimizers import Schedule
@@ -26,6 +26,32 @@ def _take(changes: dict[str, Any], names: Iterable[str]) -> dict[str, Any]:
     return {name: changes.pop(name) for name in names if name in changes}
 
 
+_IMAGE_SETTINGS = ("size", "crops", "style", "views", "compiled", "bf16", "filters", "strided")
+_WITH_LINEAR_HEAD = ("ktch", "rotation", "sgm")
+
+
+def _idle_settings(recipe: "Recipe") -> dict[str, str]:
+    """The settings that a recipe has no use for, each with the reason."""
+    is_frozen = recipe.backbone is None
+    is_episodic = is_frozen or recipe.name in TRAINABLE
+    reasons = {}
+    if is_episodic and len(recipe.crops) > 1:
+        reasons["crops"] = "takes one size of crop"
+    if is_frozen:
+        reasons |= dict.fromkeys(_IMAGE_SETTINGS, "has no backbone, and trains on features")
+    if names_a_network(recipe.backbone) and recipe.crops != (recipe.size,):
+        reasons["crops"] = "trains your own network at one size"
+    if not is_episodic:
+        reasons |= dict.fromkeys(_EPISODE_SETTINGS, "trains on batches, and not on episodes")
+    if recipe.name in _WITH_LINEAR_HEAD:
+        reasons["scale"] = "has a linear head, whose logits are not scaled"
+    if recipe.name == "relation" and not is_frozen:
+        reasons["warm"] = "has a warm start only on features"
+    if recipe.schedule.decay != "halves":
+        reasons["halve_every"] = f"has a {recipe.schedule.decay} decay"
+    return reasons
+
+# %% ../../nbs/06_training/01_recipes.ipynb #01e7485b
 @dataclass(frozen=True, kw_only=True)
 class Recipe:
     """Everything that defines a run, but its data and its seed."""
@@ -50,7 +76,17 @@ class Recipe:
             "options": self.options | changes,
         }
         schedule = replace(self.schedule, **of_schedule)
-        return replace(self, schedule=schedule, **(merged | of_recipe))
+        changed = replace(self, schedule=schedule, **(merged | of_recipe))
+
+        before = self._by_name()
+        after = changed._by_name()  # noqa: SLF001
+        for name, reason in _idle_settings(changed).items():
+            if after.get(name) not in (None, before.get(name)):
+                raise InputError(f"This {changed.name} recipe {reason}. Leave out {name}.")
+        return changed
+
+    def _by_name(self) -> dict[str, Any]:
+        return vars(self) | vars(self.schedule) | self.episode | self.options
 
     def to_json(self) -> dict[str, Any]:
         """The recipe as a checkpoint stores it."""
@@ -295,9 +331,10 @@ def _cut_down(recipe: Recipe) -> Recipe:
     """A few steps on tiny images and episodes."""
     # Only batches of images are larger than 16. Of episodes, two are enough.
     batch = 16 if recipe.schedule.batch > 16 else 2
-    backbone = recipe.backbone if recipe.backbone in (None, PIXELS) else "conv4"
     short = recipe.but(steps=4, validations=2, batch=batch, compiled=False)
-    return short.but(backbone=backbone, size=16, crops=(16,), way=5, queries=2)
+    backbone = recipe.backbone if recipe.backbone in (None, PIXELS) else "conv4"
+    episode = recipe.episode | {"way": 5, "queries": 2}
+    return replace(short, backbone=backbone, size=16, crops=(16,), episode=episode)
 
 
 def get_recipe(name: str, scale: str = "cpu") -> Recipe:
@@ -326,21 +363,15 @@ _ADDED_BACKBONES = {
 _ADDED_BACKBONE_LR = 1e-3
 
 
-def choose_recipe(
-    name: str, scale: str, /, *, frozen: bool, buy: str | None = None, **changes: Any
-) -> Recipe:
+def choose_recipe(name: str, scale: str, /, *, frozen: bool, **changes: Any) -> Recipe:
     """The named recipe for a feature set (`frozen`) or for images, with a user's changes."""
     if frozen and name + _FROZEN_SUFFIX in RECIPES:
         name += _FROZEN_SUFFIX
-    recipe = get_recipe(name, scale).but(**changes)
-
-    lacks_backbone = not frozen and recipe.backbone is None
+    recipe = get_recipe(name, scale)
+    lacks_backbone = not frozen and recipe.backbone is None and "backbone" not in changes
     if lacks_backbone and recipe.name in _ADDED_BACKBONES:
-        lr = changes.get("lr") or _ADDED_BACKBONE_LR
-        recipe = recipe.but(backbone=_ADDED_BACKBONES[recipe.name], lr=lr)
-    if changes.get("size"):
+        recipe = recipe.but(backbone=_ADDED_BACKBONES[recipe.name], lr=_ADDED_BACKBONE_LR)
+    if "size" in changes:  # one size, in training and testing
         views = recipe.views and replace(recipe.views, scale=1.0)
-        recipe = recipe.but(crops=(recipe.size,), views=views)  # one size, in training and testing
-    if buy and recipe.name == "gnn":  # no other learner buys labels
-        recipe = recipe.but(buy=buy)
-    return recipe
+        changes = {"crops": (changes["size"],), "views": views} | changes
+    return recipe.but(**changes)

@@ -9,7 +9,6 @@ __all__ = ['PRETRAINING', 'require_kind_of_data', 'make_objective', 'reserved', 
 # %% ../../nbs/06_training/02_train.ipynb #fb8f0d46
 import hashlib
 import inspect
-import warnings
 from contextlib import AbstractContextManager, nullcontext
 from dataclasses import dataclass, replace
 from importlib.util import find_spec
@@ -23,17 +22,18 @@ from ..basics.errors import InputError, listed, require_choice
 from ..basics.outputs import alone_in
 from ..basics.processes import is_first_process, processes, this_worker
 from ..basics.runtime import seeded
-from ..basics.storage import BEST_CHECKPOINT, reading
+from ..basics.storage import BEST_CHECKPOINT, best_if_a_run, reading
 from ..data.benchmarks import read_benchmark
-from ..data.features import FeatureSet, labelled
+from ..data.features import FeatureSet, labelled, training_classes
 from ..data.images import ImageSet, resident
 from ..encoders.backbones import Backbone, embed_pixels
+from ..encoders.encoder import encoder_files, revision_of
 from ..encoders.own import OWN, PIXELS, backbone_of, load_weights
 from ..graphs.label_graph import LabelGraph
 from ..learners.catalog import CATALOG
 from ..learners.contract import extras_of
 from ..learners.settings import is_number
-from ..learners.trainable import Trainable
+from ..learners.trainable import Trainable, encoder_revision
 from .checkpoints import load_checkpoint, recipe_to_resume
 from .episodic import Episodic, EpisodicOnFeatures, EpisodicOnPixels
 from .ktch import KTCH
@@ -135,17 +135,26 @@ def _require_range(name: str, value: object) -> None:
         raise InputError(f"{name} must be a number from 0 up, not {value}.")
 
 
-def _require_options(recipe: Recipe) -> None:
-    """Refuse an option that the objective or the learner does not take."""
+def _default_options(recipe: Recipe) -> dict[str, Any]:
+    """The options that the objective or the learner takes, each with its default."""
     taker = PRETRAINING.get(recipe.name) or CATALOG[recipe.name].load()
-    names = set()
+    defaults: dict[str, Any] = {}
     for ancestor in taker.__mro__:
         parameters = inspect.signature(ancestor).parameters.values()
-        names |= {each.name for each in parameters if each.default is not each.empty}
+        for each in parameters:
+            if each.default is not each.empty and each.name not in _GIVEN_BY_THE_RUN:
+                defaults.setdefault(each.name, each.default)
         if all(each.kind != each.VAR_KEYWORD for each in parameters):
             break  # it hands nothing on to its parent
+    if recipe.name not in PRETRAINING:
+        defaults |= CATALOG[recipe.name].settings
+    return defaults
+
+
+def _require_options(recipe: Recipe) -> None:
+    """Refuse an option that the objective or the learner does not take."""
     for name, value in recipe.options.items():
-        require_choice("setting", name, sorted(names - _GIVEN_BY_THE_RUN))
+        require_choice("setting", name, sorted(_default_options(recipe)))
         _require_range(name, value)
 
 # %% ../../nbs/06_training/02_train.ipynb #ed6f1628
@@ -175,8 +184,9 @@ def _read_best(path: Path) -> tuple[dict[str, Tensor], dict[str, Any]]:
     return load_checkpoint(path / BEST_CHECKPOINT if path.is_dir() else path)
 
 
-def _start_from(objective: nn.Module, path: Path) -> None:
-    stored, _ = _read_best(path)
+def _start_from(objective: nn.Module, path: Path) -> list[str]:
+    """Take a checkpoint's weights, and return the classes that those were trained on."""
+    stored, meta = _read_best(path)
     taken = {}
     missing = []
     for name, own in objective.state_dict().items():
@@ -190,6 +200,7 @@ def _start_from(objective: nn.Module, path: Path) -> None:
         lacking = listed(missing, 2) if missing else "any"
         raise InputError(f"{path} does not hold this recipe's backbone. It lacks: {lacking}.")
     objective.load_state_dict(taken, strict=False)
+    return meta.get("trained_on", [])
 
 # %% ../../nbs/06_training/02_train.ipynb #7afd5b6b
 _HASH_DIGITS = 16
@@ -219,31 +230,44 @@ def _feature_length(objective: BaselinePlusPlus | Episodic) -> int:
         return objective.learner.dim
     return objective.backbone.dim
 
+
+def _defaults_in_use(recipe: Recipe) -> dict[str, Any]:
+    defaults = _default_options(recipe).items()
+    return {f"default {name}": value for name, value in defaults if name not in recipe.options}
+
+# %% ../../nbs/06_training/02_train.ipynb #06b4a98b
+def _training_classes(data: FeatureSet | ImageSet, backbone: nn.Module | None) -> set[str]:
+    classes = set(data.labels[data.split == "base"].tolist())
+    if isinstance(data, FeatureSet):
+        classes |= training_classes(data)
+    if isinstance(backbone, Backbone):
+        classes.update(backbone.trained_on)
+    return classes
+
 # %% ../../nbs/06_training/02_train.ipynb #62e16c5f
 def reserved(folder: Path) -> AbstractContextManager[None]:
     """A block in which the folder is this run's alone. Only its first process writes there."""
     return alone_in(folder) if is_first_process() else nullcontext()
 
 
-def _parts_at_the_start(folder: Path, resume: bool) -> int | None:
-    """The P of the run in `folder`, if there is one and it says."""
+def _header_of_run(folder: Path, resume: bool) -> dict[str, Any]:
+    """What the run in `folder` has recorded, which is nothing if there is none."""
     if not (folder / LAST_CHECKPOINT).exists():
-        return None
+        return {}
     if not resume:
         raise InputError(
             f"{folder} already holds a run. Continue it with --resume, or use a new folder."
         )
     _, meta = load_checkpoint(folder / LAST_CHECKPOINT)
-    return meta.get("parts")
+    return meta
 
 
-def _warn_of_unused_graph(recipe: Recipe, objective: BaselinePlusPlus | Episodic) -> None:
+def _require_use_of_graph(recipe: Recipe, objective: BaselinePlusPlus | Episodic) -> None:
     trained = objective.learner if isinstance(objective, Episodic) else objective
-    if not trained.uses_graph and is_first_process():
-        warnings.warn(
-            f"{recipe.name} does not train with a label graph, so the graph changes nothing here. "
-            "Give it to the evaluation.",
-            stacklevel=3,
+    if not trained.uses_graph:
+        raise InputError(
+            f"{recipe.name} does not train with a label graph. "
+            "Leave it out here, and give it to the evaluation."
         )
 
 # %% ../../nbs/06_training/02_train.ipynb #60c73ab8
@@ -308,18 +332,19 @@ def train(
         raise InputError(f"{recipe.name} has no backbone to start from, so leave out --start.")
 
     with reserved(folder), processes(device) as own_device:
-        began_with = _parts_at_the_start(folder, resume)
+        began_with = _header_of_run(folder, resume)
         recipe = recipe_to_resume(recipe, folder / LAST_CHECKPOINT)
         if isinstance(data, str | Path):
             data = read_training_data(Path(data), recipe, folder)
 
-        parts = parts_of_run(recipe.schedule, this_worker(), began_with)
+        parts = parts_of_run(recipe.schedule, this_worker(), began_with.get("parts"))
         objective = make_objective(recipe, _on_device(data, own_device), graph, seed, backbone)
         objective.to(own_device)
-        if graph is not None:
-            _warn_of_unused_graph(recipe, objective)
+        if graph is not None and not began_with:
+            _require_use_of_graph(recipe, objective)
+        trained_on = _training_classes(data, backbone).union(began_with.get("trained_on", ()))
         if start:
-            _start_from(objective, Path(start))
+            trained_on.update(_start_from(objective, Path(start)))
         if _is_compiled(recipe, own_device):
             objective.get_submodule("backbone").compile(dynamic=False)
 
@@ -330,6 +355,9 @@ def train(
             "data": _data_hash(data),
             "graph": _graph_hash(graph),
             "dim": _feature_length(objective),
+            "trained_on": sorted(trained_on),
+            "encoder": encoder_revision(data) if isinstance(data, FeatureSet) else None,
+            **_defaults_in_use(recipe),
         }
         return run(objective, recipe.schedule, RunFolder(folder, settings), seed=seed, parts=parts)
 
@@ -345,13 +373,17 @@ class Trained:
 
 
 def _stored_learner(
-    recipe: Recipe, tensors: dict[str, Tensor], meta: dict[str, Any]
+    path: Path, recipe: Recipe, tensors: dict[str, Tensor], meta: dict[str, Any]
 ) -> Trainable | None:
     if recipe.name in PRETRAINING:
         return None
     with seeded(0):  # a new module draws weights, which must not move the caller's generator
         learner = _new_learner(recipe, meta["dim"])
     load_weights(learner, tensors, "learner")
+    learner.trained_on = tuple(meta.get("trained_on", ()))
+    learner.encoder_revision = meta.get("encoder")
+    if recipe.backbone not in (None, PIXELS):
+        learner.encoder_revision = revision_of(encoder_files(best_if_a_run(path)))
     return learner
 
 
@@ -360,7 +392,7 @@ def load_learner_alone(path: Path) -> tuple[Trainable | None, str]:
     tensors, meta = _read_best(path)
     with reading(path, "checkpoint"):
         recipe = Recipe.from_json(meta["recipe"])
-        return _stored_learner(recipe, tensors, meta), recipe.name
+        return _stored_learner(path, recipe, tensors, meta), recipe.name
 
 
 def load_trained(path: str | Path, *, backbone: nn.Module | None = None) -> Trained:
@@ -376,7 +408,9 @@ def load_trained(path: str | Path, *, backbone: nn.Module | None = None) -> Trai
             with seeded(0):
                 network = backbone_of(recipe.backbone, recipe.views, recipe.size, backbone)
             load_weights(network, tensors, "backbone")
-        return Trained(recipe, network, _stored_learner(recipe, tensors, meta), meta["log"])
+            network.trained_on = tuple(meta.get("trained_on", ()))
+        learner = _stored_learner(Path(path), recipe, tensors, meta)
+        return Trained(recipe, network, learner, meta["log"])
 
 # %% ../../nbs/06_training/02_train.ipynb #14166be0
 def embed_images(
@@ -384,4 +418,7 @@ def embed_images(
 ) -> FeatureSet:
     """The feature set of a decoded benchmark."""
     features = embed_pixels(backbone.to(device), images.pixels).half()
-    return FeatureSet(features, images.labels, split=images.split, role=images.role, ids=images.ids)
+    meta = {"trained_on": list(backbone.trained_on)}
+    return FeatureSet(
+        features, images.labels, split=images.split, role=images.role, ids=images.ids, meta=meta
+    )

@@ -1,9 +1,10 @@
 from dataclasses import replace
 
+import numpy as np
 import pandas as pd
 import pytest
 
-from fsgraph import evaluate
+from fsgraph.basics.storage import load_tensors, save_tensors
 from fsgraph.cli import main
 
 WITH_GRAPH = ["evaluate", "features.npz", "--graph", "tree.csv"]
@@ -52,7 +53,8 @@ def test_the_paper_preset_runs(cli, files):
     ("recipe", "has_graph_arm"), [("leo", True), ("protonet", True), ("kgtn", True), ("gnn", False)]
 )
 def test_a_trained_learner_is_evaluated_from_its_checkpoint(cli, files, recipe, has_graph_arm):
-    cli("train", recipe, "features.npz", "--scale", "smoke", "--graph", "tree.csv", "-o", "run")
+    graph = ["--graph", "tree.csv"] if recipe == "kgtn" else []
+    cli("train", recipe, "features.npz", "--scale", "smoke", *graph, "-o", "run")
     result = cli(*WITH_GRAPH, "--checkpoint", "run", "--episodes", 5, "--json")
     assert (result["gain"] is not None) == has_graph_arm
 
@@ -99,9 +101,17 @@ def test_the_table_the_predictions_and_the_mistakes_are_written(cli, files, tmp_
     assert 100 * (table.graph == table.label).mean() == pytest.approx(printed["graph"]["mean"])
 
 
-def test_uneven_alone_warns(planted):
-    with pytest.warns(UserWarning, match="uneven does nothing"):
-        evaluate(planted, learner="centroid", uneven=True, episodes=2)
+@pytest.mark.parametrize(
+    ("flags", "message"),
+    [
+        ("--uneven", "Set unlabelled"),
+        ("--keep-unknown", "--keep-unknown needs a --graph"),
+        ("--learner cosine --set strength=2", "Without a graph, strength would do nothing"),
+        ("--learner sgm --set window=1,2", "Without a graph, window would do nothing"),
+    ],
+)
+def test_a_flag_that_would_do_nothing_is_refused(cli, files, flags, message):
+    assert message in cli("evaluate", "features.npz", *flags.split(), fails=True)
 
 
 def test_a_trained_learner_keeps_its_name_when_it_takes_the_graph(cli, files):
@@ -111,9 +121,37 @@ def test_a_trained_learner_keeps_its_name_when_it_takes_the_graph(cli, files):
     assert result["gain"]["mean"] > result["gain"]["ci95"]
 
 
-def test_a_checkpoint_on_features_with_no_split_is_warned_of(cli, files, planted, capsys):
+@pytest.mark.parametrize("recipe", ["matching", "protonet", "qiao"])
+def test_a_checkpoint_is_never_tested_on_its_training_classes(cli, files, planted, recipe):
+    cli("train", recipe, "features.npz", "--scale", "smoke", "-o", "run")
+    command = [
+        "evaluate",
+        "other.npz",
+        "--graph",
+        "tree.csv",
+        "--checkpoint",
+        "run",
+        "--episodes=2",
+    ]
+
+    replace(planted, split=np.where(planted.split == "base", "novel", "base")).save("other.npz")
+    assert "was trained on these classes" in cli(*command, fails=True)
+
+    replace(planted, split=None).save("other.npz")
+    drawn = cli(*command, "--json")["settings"]["drawn_split"]
+    assert set(drawn["novel"]) == set(planted.labels[planted.split != "base"])
+
+    replace(planted[planted.split == "base"], split=None).save("other.npz")
+    assert "not trained on, but there are 0" in cli(*command, fails=True)
+
+
+def test_a_checkpoint_that_does_not_know_its_classes_needs_a_split(cli, files, planted):
     cli("train", "matching", "features.npz", "--scale", "smoke", "-o", "run")
+    tensors, meta = load_tensors("run/best.safetensors", "checkpoint")
+    del meta["trained_on"], meta["encoder"]
+    save_tensors("old.safetensors", "checkpoint", tensors, meta)
     replace(planted, split=None).save("unsplit.npz")
-    for path, is_warned in {"features.npz": False, "unsplit.npz": True}.items():
-        main(["evaluate", path, "--checkpoint", "run", "--episodes", "2"])
-        assert ("classes that it was trained on" in capsys.readouterr().err) == is_warned
+
+    flags = ["--checkpoint", "old.safetensors", "--episodes=2"]
+    cli("evaluate", "features.npz", *flags)
+    assert "Give the features a split" in cli("evaluate", "unsplit.npz", *flags, fails=True)

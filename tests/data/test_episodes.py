@@ -28,7 +28,7 @@ def test_episodes_have_the_right_labels_and_never_reuse_an_example(seed):
         shot=shot,
         queries=queries,
         unlabelled=unlabelled,
-        uneven=seed % 2 == 0,
+        uneven=unlabelled > 0 and seed % 2 == 0,
         episodes=200,
         seed=seed,
     )

@@ -2,6 +2,7 @@
 
 import importlib.util
 import json
+from dataclasses import replace
 
 import pytest
 import torch
@@ -13,12 +14,14 @@ from fsgraph.learners import catalog
 from fsgraph.training.loop import MicroBatch
 from fsgraph.training.optimizers import Schedule, make_optimizers
 from fsgraph.training.recipes import RECIPES, SCALES, Recipe, choose_recipe, get_recipe
+from fsgraph.training.train import make_objective
 
 
 @pytest.mark.parametrize("name", RECIPES)
 def test_each_paper_recipe_takes_a_real_step(objective_of, name):
     batch = 4 if name == "s2m2-light" else 2  # it cuts a batch into quarters
-    recipe = get_recipe(name, "paper").but(batch=batch, size=16, crops=(16,), queries=1)
+    recipe = get_recipe(name, "paper").but(batch=batch)
+    recipe = replace(recipe, size=16, crops=(16,), episode=recipe.episode | {"queries": 1})
     objective = objective_of(recipe)
     before = [parameter.detach().clone() for parameter in objective.parameters()]
 
@@ -161,9 +164,10 @@ def test_the_published_backbones_have_dropout(name):
         assert not torch.equal(backbone(images), backbone(images))
 
 
-def test_only_the_gnn_buys_labels():
+def test_only_the_gnn_buys_labels(planted):
     assert choose_recipe("gnn", "cpu", frozen=True, buy="random").options["buy"] == "random"
-    assert "buy" not in choose_recipe("matching", "cpu", frozen=True, buy="random").options
+    with pytest.raises(InputError, match="Unknown setting 'buy'"):
+        make_objective(choose_recipe("matching", "smoke", frozen=True, buy="random"), planted)
 
 
 def test_an_unknown_name_or_scale_lists_the_choices():
@@ -171,3 +175,29 @@ def test_an_unknown_name_or_scale_lists_the_choices():
         get_recipe("centroid")
     with pytest.raises(InputError, match="smoke, cpu, gpu, paper"):
         get_recipe("leo", "huge")
+
+
+@pytest.mark.parametrize(
+    ("name", "setting"),
+    [
+        ("sgm", "scale=4"),
+        ("rotation", "scale=4"),
+        ("ktch", "scale=4"),
+        ("baseline++", "shot=5"),
+        ("baseline++", "halve_every=10"),
+        ("protonet", "crops=16,32"),
+        ("relation-omniglot", "warm=false"),
+        ("leo", "size=32"),
+        ("leo", "bf16=false"),
+        ("maml-frozen", "filters=8"),
+    ],
+)
+def test_a_setting_that_would_do_nothing_is_refused(cli, tmp_path, name, setting):
+    data = tmp_path / ("images" if get_recipe(name).backbone else "features.npz")
+    command = ["train", name, data, "--set", setting, "--dry-run", "-o", tmp_path / "run"]
+    assert f"Leave out {setting.partition('=')[0]}." in cli(*command, fails=True)
+
+
+def test_a_size_leaves_the_crops_that_are_given():
+    recipe = choose_recipe("baseline++", "cpu", frozen=False, size=32, crops=(16, 32))
+    assert recipe.crops == (16, 32)

@@ -4,19 +4,23 @@ import sys
 from dataclasses import replace
 from pathlib import Path
 
+import numpy as np
 import pytest
 import torch
 from PIL import Image
 from safetensors.torch import load_file
 from torch.testing import assert_close
 
+from fsgraph import FeatureSet, embed, evaluate
 from fsgraph.basics.clock import OutOfTime, time_limit
 from fsgraph.basics.errors import InputError
+from fsgraph.data.fixed_test import lowshot_plan
 from fsgraph.encoders.backbones import embed_pixels
 from fsgraph.encoders.encoder import make_encoder
 from fsgraph.encoders.views import Views
+from fsgraph.learners.baselines.qiao import Qiao
 from fsgraph.training.recipes import get_recipe
-from fsgraph.training.train import load_trained, make_objective, train
+from fsgraph.training.train import embed_images, load_trained, make_objective, train
 
 ONE_STEP = {"steps": 1, "validations": 1}
 
@@ -94,7 +98,7 @@ def test_a_run_does_not_resume_with_other_data_another_graph_or_seed(planted, tr
     doubled = replace(planted, features=2 * planted.features)
     with pytest.raises(InputError, match=r"other settings \(data\)"):
         train(recipe, doubled, tmp_path, resume=True)
-    with pytest.raises(InputError, match=r"other settings \(graph\)"), pytest.warns(UserWarning):
+    with pytest.raises(InputError, match=r"other settings \(graph\)"):
         train(recipe, planted, tmp_path, resume=True, graph=tree.select(planted.classes))
     with pytest.raises(InputError, match=r"other settings \(seed\)"):
         train(recipe, planted, tmp_path, resume=True, seed=1)
@@ -109,13 +113,67 @@ def test_a_run_is_not_overwritten_or_resumed_with_other_flags(cli, toy_benchmark
 
 
 @pytest.mark.parametrize("name", ["baseline++", "matching"])
-def test_a_graph_that_training_does_not_use_is_not_passed_over_in_silence(
-    images, planted, tree, tmp_path, name
-):
+def test_a_graph_that_training_does_not_use_is_refused(images, planted, tree, tmp_path, name):
     recipe = get_recipe(name, "smoke").but(**ONE_STEP)
     data = images if recipe.backbone else planted
-    with pytest.warns(UserWarning, match="does not train with a label graph"):
+    with pytest.raises(InputError, match="does not train with a label graph"):
         train(recipe, data, tmp_path, graph=tree.select(planted.classes))
+
+
+def test_a_run_does_not_resume_with_another_default(planted, tmp_path, monkeypatch):
+    recipe = get_recipe("qiao", "smoke").but(**ONE_STEP)
+    train(recipe, planted, tmp_path)
+    monkeypatch.setitem(Qiao.__init__.__kwdefaults__, "mean_chance", 0.9)
+    with pytest.raises(InputError, match=r"other settings \(default mean_chance\)"):
+        train(recipe, planted, tmp_path, resume=True)
+
+
+def with_parts_exchanged(data):
+    parts = {"base": "novel", "val": "val", "novel": "base"}
+    return replace(data, split=np.array([parts[name] for name in data.split]))
+
+
+def test_features_are_never_tested_on_their_backbones_classes(pretrained, toy_benchmark, tmp_path):
+    embed(toy_benchmark, pretrained).save(tmp_path / "features.npz")
+    by_name = FeatureSet.load(tmp_path / "features.npz")
+    as_module = embed(toy_benchmark, backbone=load_trained(pretrained).backbone, size=16)
+    task = {"learner": "centroid", "episodes": 2, "queries": 2}
+    for features in (by_name, as_module):
+        with pytest.raises(InputError, match="was trained on these classes"):
+            evaluate(with_parts_exchanged(features), **task)
+        drawn = evaluate(replace(features, split=None), **task).settings["drawn_split"]
+        assert set(drawn["novel"]).isdisjoint(features.labels[features.split == "base"])
+
+
+def test_a_run_keeps_the_training_classes_of_its_start(images, pretrained, tmp_path):
+    recipe = get_recipe("baseline++", "smoke")
+    exchanged = with_parts_exchanged(images)
+    with time_limit(0), pytest.raises(OutOfTime):
+        train(recipe, exchanged, tmp_path, start=pretrained)
+    backbone = load_trained(train(recipe, exchanged, tmp_path, resume=True)).backbone
+    assert set(backbone.trained_on) == set(images.labels[images.split != "val"])
+    with pytest.raises(InputError, match="was trained on these classes"):
+        lowshot_plan(embed_images(backbone, exchanged), "novel", shot=1)
+
+
+def test_a_learner_refuses_another_encoders_features_of_its_length(planted, tmp_path):
+    own, other = (
+        replace(planted, meta={"encoder": {"name": name, "revision": name}}) for name in "ab"
+    )
+    learner = load_trained(train(get_recipe("matching", "smoke"), own, tmp_path)).learner
+    evaluate(own, learner=learner, episodes=2)
+    with pytest.raises(InputError, match="another encoder than b"):
+        evaluate(other, learner=learner, episodes=2)
+
+
+def test_a_learner_from_pixels_takes_only_its_own_backbones_features(
+    images, pretrained, toy_benchmark, tmp_path
+):
+    train(get_recipe("protonet", "smoke").but(**ONE_STEP), images, tmp_path)
+    task = {"learner": load_trained(tmp_path).learner, "episodes": 2, "queries": 2}
+    evaluate(embed(toy_benchmark, tmp_path), **task)
+    with pytest.raises(InputError, match="another encoder"):
+        evaluate(embed(toy_benchmark, pretrained), **task)
 
 
 def test_what_would_fail_later_is_refused_at_the_start(images, planted):

@@ -29,6 +29,7 @@ class WithPrior(nn.Module):
             raise InputError("Only a learner that was trained on a feature set can take the graph.")
         self.learner = deepcopy(learner)
         self.shown_as = type(learner).__name__
+        self.trained_on = learner.trained_on
         self.guide = with_settings(Guided(), settings)
 
     def prepare(self, base: FeatureSet, graph: LabelGraph | None) -> None:

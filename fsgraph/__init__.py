@@ -21,6 +21,8 @@ if TYPE_CHECKING:
     from .training.recipes import get_recipe
     from .training.train import load_trained, train
 
+__version__ = "0.3.0"
+
 __all__ = [
     "Episodes",
     "FeatureSet",
@@ -65,8 +67,6 @@ _MODULES = {
 
 
 def __getattr__(name: str) -> Any:
-    if name == "__version__":
-        return import_module("importlib.metadata").version("fsgraph")
     if name not in _MODULES:
         raise AttributeError(f"module 'fsgraph' has no attribute {name!r}")
     module = import_module(f".{_MODULES[name]}", __name__)

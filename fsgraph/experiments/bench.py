@@ -46,8 +46,17 @@ def rows_of(images: ImageSet, keep: np.ndarray) -> ImageSet:
 
 
 def first_of_each_class(images: ImageSet, count: int) -> ImageSet:
-    """At most `count` images of each class, in their order."""
-    return rows_of(images, is_among_first(images.labels, count))
+    """At most `count` images of each class in each role, in their order."""
+    groups = images.labels if images.role is None else images.role + images.labels
+    return rows_of(images, is_among_first(groups, count))
+
+
+def _is_usable(stored: Path, checkpoint: Path) -> bool:
+    """Whether stored features are of this checkpoint, and have test images if there are roles."""
+    if not stored.exists() or stored.stat().st_mtime < checkpoint.stat().st_mtime:
+        return False
+    with np.load(stored) as arrays:
+        return "role" not in arrays or "test" in arrays["role"]
 
 
 def _embed(bench: "Bench", benchmark: str, checkpoint: Path) -> FeatureSet:
@@ -149,7 +158,7 @@ class Bench(Workspace):
     def embedded(self, benchmark: str, checkpoint: Path) -> FeatureSet:
         """A benchmark's features under a checkpoint. They are made again if it is newer."""
         stored = checkpoint.with_name("features.npz")
-        if not stored.exists() or stored.stat().st_mtime < checkpoint.stat().st_mtime:
+        if not _is_usable(stored, checkpoint):
             with begun_in_time("embedding", checkpoint.parent.name):
                 _embed(self, benchmark, checkpoint).save(stored)
         return FeatureSet.load(stored)

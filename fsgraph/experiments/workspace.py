@@ -20,20 +20,22 @@ from ..basics.errors import require_choice
 from ..basics.runtime import choose_device
 from ..basics.storage import write_text
 from ..data.features import FeatureSet
-from .record import Row, hardware, to_json, versions
+from .record import Row, hardware, source_hash, to_json, versions
 from ..training.recipes import SCALES
 
 # %% ../../nbs/08_experiments/02_workspace.ipynb #c5a9d83a
 def _stage_key(value: object) -> object:
     """What stands for an input in the hash. The `repr` of a feature set gives only its size."""
     if isinstance(value, FeatureSet):
-        return hashlib.sha256(value.features.numpy().tobytes()).hexdigest()
+        columns = (value.features.numpy(), value.labels, value.split, value.role)
+        content = b"".join(column.tobytes() for column in columns if column is not None)
+        return hashlib.sha256(content).hexdigest()
     return value
 
 
 def stage_file(name: str, inputs: Sequence[object]) -> str:
     """The name of the file that holds a stage."""
-    keys = [_stage_key(value) for value in inputs]
+    keys = [source_hash(), *map(_stage_key, inputs)]
     digest = hashlib.sha256(repr(keys).encode()).hexdigest()
     return f"{name}-{digest[:10]}.json"
 

@@ -1,12 +1,18 @@
 import shutil
+from dataclasses import replace
 from pathlib import Path
 
 import numpy as np
 import pytest
 import torch
 
+from fsgraph import make_learner
+from fsgraph.data.fixed_test import lowshot_plan
 from fsgraph.data.images import ImageSet
-from fsgraph.experiments.bench import Bench, first_of_each_class
+from fsgraph.data.toy_images import toy_images
+from fsgraph.experiments import many_classes
+from fsgraph.experiments.bench import Bench, first_of_each_class, is_among_first
+from fsgraph.experiments.many_classes import features_for
 from fsgraph.experiments.plans import plan_of
 
 
@@ -22,6 +28,35 @@ def test_the_first_images_of_each_class_keep_their_columns():
     assert kept.split.tolist() == ["base", "base", "val", "val"]
     assert kept.ids.tolist() == list("uvwz")
     assert kept.role is None
+
+
+@pytest.fixture
+def full_bench(tmp_path, monkeypatch):
+    """At `cpu` scale, with 500 images a class of which the last fifth are for the test."""
+    toys = toy_images(per_class=500)
+    role = np.where(is_among_first(toys.labels, 400), "train", "test")
+    images = replace(toys, role=role)
+    checkpoint = Bench(scale="smoke", work=tmp_path).backbone("tiny-imagenet", "sgm")
+    monkeypatch.setattr(Bench, "images", lambda *_: images)
+    monkeypatch.setattr(Bench, "backbone", lambda *_: checkpoint)
+    return Bench(work=tmp_path, out=tmp_path)
+
+
+def test_500_images_a_class_leave_all_the_test_images(full_bench):
+    features = features_for(full_bench, "novel")
+    learners = dict.fromkeys(["baseline", "graph"], make_learner("centroid"))
+    result = many_classes.tested(full_bench, learners, features, None, shot=1)
+    assert result.record.plan.query_rows.shape[1] == 100 * len(result.record.plan.names)
+    assert 0 < result.baseline.mean <= 100
+
+
+def test_features_with_no_test_images_are_refused_and_embedded_again(full_bench):
+    features = features_for(full_bench, "novel")
+    untested = features[features.role == "train"]
+    with pytest.raises(ValueError, match="have no test examples"):
+        lowshot_plan(untested, "novel", shot=1)
+    untested.save(next(full_bench.work.rglob("features.npz")))
+    assert len(features_for(full_bench, "novel")) == len(features)
 
 
 def test_a_given_backbone_is_not_trained_again(tmp_path):

@@ -1,16 +1,46 @@
+import shutil
+from dataclasses import replace
 from pathlib import Path
 
 import pytest
 import torch
 
+import fsgraph
 from fsgraph import FeatureSet
+from fsgraph.basics.intervals import Estimate
+from fsgraph.experiments.record import source_hash
 from fsgraph.experiments.workspace import Workspace, stage_file
 
 
-def test_a_stage_keeps_the_name_that_version_0_1_gave_it():
-    features = FeatureSet(torch.eye(2), ["cat", "dog"])
-    inputs = [features, {"graph": [{"strength": {1: 0.5}}]}, Workspace().task()]
-    assert stage_file("row", inputs) == "row-b7d5f5f11c.json"
+def test_a_stage_is_measured_again_after_a_learners_default_has_changed(tmp_path, monkeypatch):
+    package = tmp_path / "fsgraph"
+    shutil.copytree(Path(fsgraph.__file__).parent / "learners", package / "learners")
+    monkeypatch.setattr("fsgraph.experiments.record._package_folder", lambda: package)
+    monkeypatch.setattr("fsgraph.experiments.workspace.source_hash", source_hash.__wrapped__)
+    workspace = Workspace(work=tmp_path)
+    assert workspace.stage("row", ["tim"], lambda: "first") == "first"
+    assert workspace.stage("row", ["tim"], lambda: "second") == "first"
+
+    module = package / "learners/transductive/tim.py"
+    module.write_bytes(module.read_bytes().replace(b"steps: int = ", b"steps: int = 1"))
+    assert workspace.stage("row", ["tim"], lambda: "second") == "second"
+
+
+def test_a_stage_depends_on_its_features_labels_and_split():
+    features = FeatureSet(torch.eye(2), ["cat", "dog"], split=["base", "novel"])
+    others = [replace(features, labels=["dog", "cat"]), replace(features, split=["novel", "base"])]
+    assert len({stage_file("row", [each]) for each in (features, *others)}) == 3
+
+
+@pytest.mark.parametrize("figure", [float("nan"), float("inf")])
+def test_only_numbers_are_stored(tmp_path, figure):
+    workspace = Workspace(work=tmp_path, out=tmp_path)
+    row = {"gain": Estimate(mean=figure, ci95=0.0)}
+    with pytest.raises(ValueError, match="was not stored"):
+        workspace.stage("row", [], lambda: row)
+    with pytest.raises(ValueError, match="was not stored"):
+        workspace.record("table", {"rows": [row]})
+    assert list(tmp_path.rglob("*.json")) == []
 
 
 @pytest.mark.parametrize(

@@ -6,6 +6,7 @@ from importlib.util import resolve_name
 import pytest
 
 LAYERS = {
+    "__version__": 0,
     "basics": 0,
     "graphs": 1,
     "data": 2,
@@ -19,7 +20,7 @@ LAYERS = {
     "cli": 9,
     "__main__": 9,
 }
-# A name from `fsgraph` itself could come from any layer, so no module may import one.
+# Any other name from `fsgraph` itself could come from any layer, so no module may import one.
 ABOVE_ALL = 10
 
 

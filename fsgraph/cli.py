@@ -8,11 +8,13 @@ __all__ = ['MISTAKE', 'INTERRUPTED', 'PIPE_CLOSED', 'make_parser', 'main']
 # %% ../nbs/09_commands/01_cli.ipynb #1124c662
 import io
 import logging
+import signal
 import sys
+import threading
 import warnings
 from argparse import ArgumentParser, Namespace
-from collections.abc import Sequence
-from contextlib import nullcontext, redirect_stdout
+from collections.abc import Iterator, Sequence
+from contextlib import contextmanager, nullcontext, redirect_stdout
 from importlib import import_module
 
 from .basics.errors import InputError
@@ -57,17 +59,40 @@ def _print_any_character() -> None:
         if isinstance(stream, io.TextIOWrapper):
             stream.reconfigure(errors="backslashreplace")
 
+# %% ../nbs/09_commands/01_cli.ipynb #b11d9431
+@contextmanager
+def _tidying_up_if_stopped() -> Iterator[None]:
+    received = []
+
+    def unwind(number: int, _frame: object) -> None:
+        received.append(number)
+        raise SystemExit(128 + number)
+
+    stops = [number for number in signal.Signals if number.name in ("SIGTERM", "SIGHUP")]
+    deadly = [number for number in stops if signal.getsignal(number) == signal.SIG_DFL]
+    handled = deadly if threading.current_thread() is threading.main_thread() else []
+    for number in handled:
+        signal.signal(number, unwind)
+    try:
+        yield
+    finally:
+        for number in handled:
+            signal.signal(number, signal.SIG_DFL)
+        if received:
+            signal.raise_signal(received[0])
+
 # %% ../nbs/09_commands/01_cli.ipynb #a1b6fe55
 def _run(args: Namespace) -> None:
     with collector_paused():
         from fsgraph.basics.outputs import STANDARD_OUTPUT, standard_descriptor
-        from fsgraph.commands.guard import guard, output_files
+        from fsgraph.commands.guard import guard, output_files, protecting
 
         guard(args)
         command = import_module(f"fsgraph.commands.{args.command}")
 
     descriptors = [standard_descriptor(path) for path in output_files(args).values()]
-    with redirect_stdout(sys.stderr) if STANDARD_OUTPUT in descriptors else nullcontext():
+    printing = redirect_stdout(sys.stderr) if STANDARD_OUTPUT in descriptors else nullcontext()
+    with _tidying_up_if_stopped(), protecting(args), printing:
         command.run(args)
 
 # %% ../nbs/09_commands/01_cli.ipynb #7e2ea7dc

@@ -10,10 +10,14 @@ import json
 import warnings
 from argparse import Namespace
 from collections.abc import Mapping
+from pathlib import Path
+
+import pandas as pd
 
 from ..basics.errors import InputError, listed
+from ..basics.kinds import PLOT_SIGNATURE, holds_something
 from ..basics.storage import atomic
-from ..basics.tables import write_table
+from ..basics.tables import from_text, read_table, write_table
 from .options import note, read_columns, read_graph, select_classes
 from ..data.sources import read_labels
 from ..graphs.drawing import describe, draw
@@ -36,10 +40,29 @@ def print_facts(facts: Mapping[str, object]) -> None:
         for item in others:
             print(" " * NAME_WIDTH, item)
 
+# %% ../../nbs/09_commands/05_graph.ipynb #8a96cb6c
+def _cells(table: pd.DataFrame) -> list[list[str]]:
+    return table.map(from_text).map(str.strip).to_numpy().tolist()
+
+
+def _require_uncorrected(path: Path, new: pd.DataFrame, mapping: Mapping[str, str]) -> None:
+    old = read_table(path)
+    names = list(old.label.map(from_text))
+    suggested = draft_mapping(names, ranked_senses(names, mapping))
+    would_come_back = (new.node == "") & ~new.label.isin(names)
+    if _cells(old) != _cells(suggested) or would_come_back.any():
+        raise InputError(
+            f"{path} may hold corrections, so it is not replaced. "
+            "To keep them, give it as --mapping and write the new mapping under another name."
+        )
+
 # %% ../../nbs/09_commands/05_graph.ipynb #8d4645dd
 def _with_suggested_senses(args: Namespace, wordnet: LabelGraph, names: list[str]) -> LabelGraph:
-    ranked = ranked_senses(names, as_mapping(args.mapping))
+    mapping = as_mapping(args.mapping)
+    ranked = ranked_senses(names, mapping)
     draft = draft_mapping(names, ranked)
+    if holds_something(args.suggest_mapping):
+        _require_uncorrected(args.suggest_mapping, draft, mapping)
     write_table(args.suggest_mapping, draft)
     note(
         f"Wrote {args.suggest_mapping}: {len(names):,} labels, of which "
@@ -89,5 +112,6 @@ def run(args: Namespace) -> None:
         print_facts(facts)
 
     if args.plot:
+        signed = {"Creator": PLOT_SIGNATURE}
         with atomic(args.plot) as draft:
-            draw(graph).savefig(draft, dpi=120)
+            draw(graph).savefig(draft, format=args.plot.suffix[1:], dpi=120, metadata=signed)

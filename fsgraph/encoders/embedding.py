@@ -5,8 +5,9 @@
 # %% auto #0
 __all__ = ['BLOCK', 'embed_source', 'embed', 'encoder_for', 'embed_to_file', 'encoder_of', 'encoder_to_keep']
 
-# %% ../../nbs/03_encoders/04_embedding.ipynb #06cd31bc
+# %% ../../nbs/03_encoders/04_embedding.ipynb #79bbfa27
 import hashlib
+import io
 import json
 import math
 import shutil
@@ -20,8 +21,9 @@ from torch import Tensor, distributed, nn
 from tqdm import tqdm
 
 from ..basics.errors import InputError
+from ..basics.outputs import NAME_CHARACTERS
 from ..basics.processes import Worker, this_worker
-from ..basics.storage import NAME_CHARACTERS, atomic
+from ..basics.storage import atomic
 from ..data.benchmarks import benchmark_source
 from ..data.features import FeatureSet
 from ..data.images import fingerprint
@@ -51,8 +53,10 @@ def _embed_once(items: list[str], encoder: Encoder, stored: Path) -> Tensor:
     with suppress(FileNotFoundError, EOFError, ValueError):  # it is not there, or is damaged
         return torch.from_numpy(np.load(stored))
     vectors = encoder(items)
+    content = io.BytesIO()  # NumPy's own writing does not say why it failed
+    np.save(content, vectors.numpy())
     with atomic(stored) as draft:
-        np.save(draft, vectors.numpy())
+        draft.write_bytes(content.getvalue())
     return vectors
 
 # %% ../../nbs/03_encoders/04_embedding.ipynb #f3836fb6

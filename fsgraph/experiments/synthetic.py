@@ -140,7 +140,7 @@ def synthetic(workspace: Workspace) -> Row:
     }
     for name, figure in figures.items():
         with atomic(workspace.path(name, ".png")) as draft:
-            figure.savefig(draft, dpi=90)
+            figure.savefig(draft, format="png", dpi=90)
 
     one_shot = table[table.shot == 1]
     tables = {

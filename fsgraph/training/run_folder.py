@@ -95,7 +95,7 @@ class RunFolder:
             save_tensors(self.best, "checkpoint", weights, meta)
         write_text(self.path / _METRICS, metrics.to_csv(index=False))
         with atomic(self.path / _CURVE) as draft:
-            draw_curve(metrics).savefig(draft)
+            draw_curve(metrics).savefig(draft, format="png")
         self.save_last(model, optimizers, log, Stretch())
 
     def save_last(

@@ -20,9 +20,6 @@ def test_the_target_changes_only_when_the_block_ends(write, tmp_path):
     with atomic(path) as draft:
         draft.write_text("new")
         assert path.read_text() == "old"
-        assert draft.parent == path.parent
-        assert draft.suffix == ".txt"
-        assert draft.name.startswith(".")
     assert path.read_text() == "new"
     assert os.listdir(tmp_path) == ["notes.txt"]
 

@@ -40,14 +40,12 @@ def contents():
         "update model features.npz -o features.npz",
         "evaluate features.npz --graph tree.csv --latex tree.csv",
         "fit photos -o photos/cat/a.png",
-        "fit list.csv -o photos/cat/a.png",
         "fit photos --encoder sub -o sub/best.safetensors",
         "train matching features.npz --start sub/best.safetensors -o sub",
     ],
 )
 def test_no_command_writes_over_an_input(cli, model, write, command):
     write("sub/best.safetensors", "weights")
-    write("list.csv", "label,path\ncat,photos/cat/a.png")
     Image.new("RGB", (8, 8)).save(write("photos/cat/a.png", ""))
     write("sub/metrics.csv", "parent,child\na,b")
     write("linked/config.json", "{}").with_name("weights").symlink_to("../model")
@@ -58,10 +56,10 @@ def test_no_command_writes_over_an_input(cli, model, write, command):
     assert contents() == before
 
 
-def test_the_encoder_that_a_feature_set_names_is_an_input_too(cli, files, encoder, toy_benchmark):
+def test_the_encoder_that_a_feature_set_names_is_kept(cli, files, encoder, toy_benchmark):
     shutil.copy(encoder, "mine.safetensors")
     cli("embed", toy_benchmark / "val", "--encoder", "mine.safetensors", "-o", "val.npz")
-    assert "an input" in cli("fit", "val.npz", "-o", "mine.safetensors", fails=True)
+    assert "is a checkpoint" in cli("fit", "val.npz", "-o", "mine.safetensors", fails=True)
 
 
 def test_a_report_may_be_written_again_into_a_runs_folder(cli, files):
@@ -75,14 +73,16 @@ def test_two_outputs_need_two_names(cli, model):
 
 
 def test_every_flag_that_takes_a_path_is_guarded():
-    from fsgraph.commands.guard import EXAMPLE_FLAGS, OTHER_INPUT_FLAGS, OUTPUT_FLAGS
+    from fsgraph.commands.guard import FOLDER_FLAGS, INPUT_FLAGS, OUTPUT_KINDS
 
-    parser = Mock()
     for command in COMMANDS:
+        parser = Mock()
         command.add_arguments(parser)
-    calls = [call for call in parser.add_argument.call_args_list if call.kwargs.get("type") is Path]
-    flags = {call.args[-1].lstrip("-").replace("-", "_") for call in calls}
-    assert flags - {*OUTPUT_FLAGS, *EXAMPLE_FLAGS, *OTHER_INPUT_FLAGS} == {"work"}  # a folder
+        calls = parser.add_argument.call_args_list
+        paths = [call.args[-1] for call in calls if call.kwargs.get("type") is Path]
+        flags = {flag.lstrip("-").replace("-", "_") for flag in paths}
+        outputs = (OUTPUT_KINDS | FOLDER_FLAGS)[command.name]
+        assert flags - set(INPUT_FLAGS) == set(outputs)
 
 
 @pytest.mark.parametrize("command", ["embed", "fit"])

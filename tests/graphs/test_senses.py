@@ -89,5 +89,6 @@ def test_the_mapping_never_replaces_the_names(cli, write):
     names = write("names.txt", "dog\n")
     command = ["graph", "wordnet", "--classes", names, "--suggest-mapping", names]
     assert "is an input" in cli(*command, fails=True)
-    assert "a list of names" in cli("graph", "wordnet", "--suggest-mapping", names, fails=True)
+    new = names.with_name("map.csv")
+    assert "a list of names" in cli("graph", "wordnet", "--suggest-mapping", new, fails=True)
     assert names.read_text() == "dog\n"

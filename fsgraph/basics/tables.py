@@ -98,18 +98,20 @@ def _tab_rows(lines: Iterable[str], first_line: int) -> Rows:
         next_row = line + line_count
 
 
-def split_rows(lines: Iterable[str], separator: str, skipped: int = 0, strict: bool = True) -> Rows:
-    """The rows that hold anything, with their cells stripped. `skipped` lines came before."""
+def _all_rows(lines: Iterable[str], separator: str, skipped: int, strict: bool = True) -> Rows:
     # The module's own limit on a cell, 128 KB, is less than a long text.
     csv.field_size_limit(max(csv.field_size_limit(), MAX_BYTES))
     if separator == "\t":
         rows = _tab_rows(lines, skipped + 1)
     else:
         rows = _csv_rows(lines, separator, skipped + 1, strict)
-    for line, row in rows:
-        cells = [cell.strip() for cell in row]
-        if any(cells):
-            yield line, cells
+    return ((line, [cell.strip() for cell in row]) for line, row in rows)
+
+
+def split_rows(lines: Iterable[str], separator: str, skipped: int = 0, strict: bool = True) -> Rows:
+    """The rows that hold anything, with their cells stripped. `skipped` lines came before."""
+    rows = _all_rows(lines, separator, skipped, strict)
+    return ((line, cells) for line, cells in rows if any(cells))
 
 # %% ../../nbs/10_basics/04_tables.ipynb #a7472020
 SEPARATORS = "\t;,|"  # where several fit, the first is taken: names hold commas, but no tabs
@@ -141,7 +143,7 @@ def _repeats_header(row: list[str], header: list[str]) -> bool:
     return [column_key(cell) for cell in row] == header
 
 
-def _body(rows: Rows, header: list[str], separator: str) -> Rows:
+def _body(rows: Rows, header: list[str], separator: str, *, keep_blank: bool) -> Rows:
     """The rows under a header, each as wide as it is."""
     width = len(header)
     for line, row in rows:
@@ -150,7 +152,9 @@ def _body(rows: Rows, header: list[str], separator: str) -> Rows:
                 f"Line {line} has more cells than the header. "
                 f"Put quotes around cells that contain {separator!r}."
             )
-        if not _repeats_header(row, header):
+        has_cells = width == 1 or len(row) > 1  # an empty line is a row only of a single column
+        is_kept = not _repeats_header(row, header) if any(row) else keep_blank and has_cells
+        if is_kept:
             padded = row + [""] * width
             yield line, padded[:width]
 
@@ -168,7 +172,7 @@ def _column_keys(text: str, separator: str) -> list[str]:
 
 
 def find_header(
-    lines: Iterator[str], is_header: Callable[[list[str]], bool]
+    lines: Iterator[str], is_header: Callable[[list[str]], bool], *, keep_blank: bool = False
 ) -> tuple[list[str], Rows] | None:
     """The first header near the top, and the rows under it, which are read when asked for."""
     for line, text in enumerate(islice(lines, _HEADER_WITHIN_LINES), 1):
@@ -182,8 +186,8 @@ def find_header(
                 f"The header on line {line} names {listed(sorted(twice))} twice. "
                 "Rename one of the columns."
             )
-        rows = split_rows(lines, separator, skipped=line)
-        return header, _body(rows, header, separator)
+        rows = _all_rows(lines, separator, skipped=line)
+        return header, _body(rows, header, separator, keep_blank=keep_blank)
     return None
 
 # %% ../../nbs/10_basics/04_tables.ipynb #2808f572

@@ -37,14 +37,6 @@ def _deepest_sure(masses: np.ndarray, ranks: np.ndarray, confidence: float) -> n
     return np.where(masses >= confidence - ROUNDING, ranks + masses / 2, -1).argmax(1)
 
 
-def _node_names(graph: LabelGraph, classes: np.ndarray) -> list[str]:
-    """The name of each node. A class is named by its label."""
-    names = [node.name for node in graph.taxonomy.nodes]
-    for row, label in zip(graph.index(classes), classes):
-        names[row] = str(label)
-    return names
-
-
 def require_confidence(graph: LabelGraph | None, confidence: float) -> LabelGraph:
     """The graph, once it is sure that there is one, and that `confidence` can be asked for."""
     if graph is None or not 0 < confidence <= 1:
@@ -74,12 +66,12 @@ def sure_ancestors(
     rows = np.concatenate(best_rows)
     mass = np.concatenate(best_masses)
     is_sure = mass >= confidence - ROUNDING
-    names = _node_names(graph, classes)
+    names = [node.name for node in graph.taxonomy.nodes]
     return pd.DataFrame(
         {
             "node": np.where(is_sure, [graph.nodes[row] for row in rows], ""),
             "name": np.where(is_sure, [names[row] for row in rows], ""),
-            "probability": np.where(is_sure, mass, 1.0),
+            "probability": np.where(is_sure, mass, 0.0),
         }
     )
 
@@ -100,16 +92,17 @@ class Fallbacks:
 
     def __init__(self, graph: LabelGraph, classes: np.ndarray) -> None:
         self.is_below = ancestor_matrix(graph.taxonomy, graph.index(classes))
+        self.taxonomy = graph.taxonomy
         self.ranks = specificity(graph.taxonomy)
         self.information = 1 - np.log(self.is_below.sum(0).clip(min=1)) / np.log(len(classes))
         self.blocks: list[np.ndarray] = []  # each [confidences, rows]; NaN is a wrong answer
 
     def add(self, chances: np.ndarray, truth: np.ndarray) -> None:
-        """Answer the rows of `chances`, whose true classes are `truth`."""
+        """Answer the rows of `chances`, whose true nodes have the rows `truth` in the graph."""
         masses = chances @ self.is_below
         nodes = np.union1d(0, np.flatnonzero(masses.max(0) >= CONFIDENCES[0]))  # never empty
         masses = masses[:, nodes]
-        is_right = self.is_below[truth][:, nodes].toarray() > 0
+        is_right = ancestor_matrix(self.taxonomy, truth.tolist())[:, nodes].toarray() > 0
         worth = np.where(is_right, self.information[nodes], np.nan)
 
         rows = np.arange(len(truth))

@@ -45,7 +45,7 @@ class Answer:
     """All that is said about one input."""
 
     id: str
-    predictions: list[Guess]  # the most probable first
+    predictions: list[Guess]  # the most probable first; a blank input has none
     sure: Ancestor | None = None
     familiarity: float | None = None
     rejected: bool | None = None
@@ -59,7 +59,7 @@ class Questions:
     top: int = 3
     sure: float | None = None
     reject: float | None = None
-    within: str | None = None
+    within: str | Sequence[str] | None = None
     explain: bool = False
 
 # %% ../../nbs/07_classifier/29_answers.ipynb #3f426bf2
@@ -88,6 +88,9 @@ class Answerer:
         ancestors = self._ancestors(chances)
         reasons = self._explanations(block.features)
         for row, item_id in enumerate(block.ids):
+            if row in block.blank_rows:
+                yield Answer(item_id, [])
+                continue
             guesses = self._guesses(chances[row])
             answer = Answer(item_id, guesses, sure=ancestors[row], explanation=reasons[row])
             if self.threshold is not None:
@@ -95,6 +98,10 @@ class Answerer:
                 is_rejected = familiarity < self.threshold
                 answer = replace(answer, familiarity=familiarity, rejected=is_rejected)
             yield answer
+
+    def sample(self) -> Answer:
+        """An answer that has all the parts that were asked for."""
+        return next(self(Block([""], np.zeros((1, self.model.dim), np.float32))))
 
     def _logits_and_familiarities(self, x: np.ndarray) -> tuple[np.ndarray, list[float]]:
         if self.threshold is None or isinstance(self.model, MeansModel):

@@ -14,12 +14,13 @@ from typing import Any, Self
 import numpy as np
 import pandas as pd
 from sklearn.base import ClassifierMixin
-from sklearn.metrics import accuracy_score
 from sklearn.utils.validation import check_consistent_length, check_is_fitted
 
 from ..basics.errors import require_choice
+from ..basics.permissions import barriers_of, kept_behind
 from .ancestors import sure_ancestors
-from .arguments import from_tensor, is_empty, targets_of, vectors_of
+from .arguments import Queries, from_tensor, is_empty, queries_of, targets_of
+from .held_out import labels_as_classes
 from .learning import fitted, grown, next_row_number
 from .model import Model
 from .model_file import load_model, save_model
@@ -28,7 +29,7 @@ from .upkeep.audit import confused_pairs, doubtful_examples, second_opinions
 from .upkeep.branch import chances_within, classes_within
 from .upkeep.explain import explanations
 from .upkeep.update import Edits, changed_settings, updated
-from .version_1 import with_examples
+from .version_1 import MeansModel, with_examples
 from ..data.labels import without_missing
 
 # %% ../../nbs/07_classifier/01_estimator.ipynb #5883c162
@@ -76,6 +77,7 @@ class _Updating(_Learning):
         keep_unknown: bool | None = None,
         name_vectors: Any = None,
         label_text: Any = None,
+        restore: bool = False,
     ) -> Self:
         """Change the examples, the classes or the taxonomy, and fit again. See `changes_`."""
         check_is_fitted(self)
@@ -91,15 +93,15 @@ class _Updating(_Learning):
             name_vectors=name_vectors,
             label_text=label_text,
         )
-        model, changes = updated(self, X, targets, classes, edits, settings)
+        model, changes = updated(self, X, targets, classes, edits, settings, restore)
         keep(self, model)
         self.changes_ = asdict(changes)
         return self.set_params(**arguments_of(model))
 
-# %% ../../nbs/07_classifier/01_estimator.ipynb #fc9cd1bd
-def _vectors(classifier: BaseGraphClassifier, X: Any) -> np.ndarray:
+# %% ../../nbs/07_classifier/01_estimator.ipynb #1b4df272
+def _queries(classifier: BaseGraphClassifier, X: Any) -> Queries:
     check_is_fitted(classifier)
-    return vectors_of(classifier, X, classifier.model_.encoder)
+    return queries_of(classifier, X, classifier.model_.encoder)
 
 
 def _with_examples(classifier: BaseGraphClassifier, task: str) -> Model:
@@ -107,44 +109,47 @@ def _with_examples(classifier: BaseGraphClassifier, task: str) -> Model:
     return with_examples(classifier.model_, task)
 
 
-def _chances(classifier: BaseGraphClassifier, X: Any, within: Any) -> Iterator[np.ndarray]:
-    check_is_fitted(classifier)
-    model = classifier.model_
+def _chances(model: Model | MeansModel, queries: Queries, within: Any) -> Iterator[np.ndarray]:
     is_within = classes_within(model.graph, model.classes, within)
-    return (chances_within(logits, is_within) for logits in model.logits(_vectors(classifier, X)))
+    return (chances_within(logits, is_within) for logits in model.logits(queries.x))
 
 # %% ../../nbs/07_classifier/01_estimator.ipynb #355d0e1d
 class _Answering(BaseGraphClassifier):
     def predict_proba(self, X: Any, *, within: Any = None) -> np.ndarray:
         """Probabilities `[n, len(classes_)]`. Those of classes not under `within` are zero."""
-        return np.concatenate(list(_chances(self, X, within)))
+        queries = _queries(self, X)
+        chances = np.concatenate(list(_chances(self.model_, queries, within)))
+        return queries.answered(chances, np.nan)
 
     def predict(self, X: Any, *, within: Any = None, reject: float | None = None) -> np.ndarray:
-        """The most probable label of each row, or None for a row that is turned away."""
+        """The most probable label of each row, or None for a row that is blank or turned away."""
+        queries = _queries(self, X)
         if reject is None:
-            codes = [block.argmax(1) for block in _chances(self, X, within)]
-            return self.classes_[np.concatenate(codes)]
-
+            codes = [block.argmax(1) for block in _chances(self.model_, queries, within)]
+            return queries.answered(self.classes_[np.concatenate(codes)], None)
         model = _with_examples(self, "turn inputs away")
         threshold = model.members.threshold(reject)
         is_within = classes_within(model.graph, model.classes, within)
         labels = []
-        for logits, familiarity in model.logits_and_familiarity(_vectors(self, X)):
+        for logits, familiarity in model.logits_and_familiarity(queries.x):
             best = self.classes_[chances_within(logits, is_within).argmax(1)].astype(object)
             best[familiarity < threshold] = None
             labels.append(best)
-        return np.concatenate(labels)
+        return queries.answered(np.concatenate(labels), None)
 
     def predict_ancestor(self, X: Any, *, confidence: float = 0.9) -> pd.DataFrame:
         """The `node`, `name` and `probability` of the deepest node that reaches `confidence`."""
-        blocks = _chances(self, X, within=None)
-        return sure_ancestors(self.model_.graph, self.classes_, blocks, confidence)
+        queries = _queries(self, X)
+        blocks = _chances(self.model_, queries, within=None)
+        table = sure_ancestors(self.model_.graph, self.classes_, blocks, confidence)
+        return queries.answered_table(table).fillna({"node": "", "name": "", "probability": 0.0})
 
     def score_samples(self, X: Any) -> np.ndarray:
         """How familiar each row is, `[n]`. A low one may be of no class."""
         model = _with_examples(self, "say how familiar an input is")
-        blocks = model.logits_and_familiarity(_vectors(self, X))
-        return np.concatenate([familiarity for _, familiarity in blocks])
+        queries = _queries(self, X)
+        blocks = model.logits_and_familiarity(queries.x)
+        return queries.answered(np.concatenate([familiarity for _, familiarity in blocks]), np.nan)
 
 # %% ../../nbs/07_classifier/01_estimator.ipynb #49a2988e
 class _Accounting(BaseGraphClassifier):
@@ -152,8 +157,12 @@ class _Accounting(BaseGraphClassifier):
         """Each row's answer, what each source added to it, and the `nearest` examples."""
         model = _with_examples(self, "explain an answer")
         is_within = classes_within(model.graph, model.classes, within)
-        found = explanations(model, _vectors(self, X), is_within, nearest)
-        return pd.DataFrame([asdict(explanation) for explanation in found])
+        queries = _queries(self, X)
+        found = explanations(model, queries.x, is_within, nearest)
+        table = pd.DataFrame([asdict(explanation) for explanation in found])
+        if queries.is_blank.any():
+            table = table.astype({"label": object})  # so that integers do not become floats
+        return queries.answered_table(table)
 
     def audit(self) -> pd.DataFrame:
         """The examples whose labels look wrong, with a suggestion, the most doubtful first."""
@@ -179,7 +188,7 @@ class GraphClassifier(ClassifierMixin, _Updating, _Answering, _Accounting):
     `graph` is a LabelGraph, `"wordnet"`, a taxonomy's path, or None. `classes` need no example:
     a list, `"leaves"` or `"all"`. With an `encoder`, X may be texts, image paths or PIL images,
     and the nodes' names are used if it reads text. `name_vectors` gives those by node id instead.
-    `class_prior` is `"equal"` or `"observed"`. `mapping` and `keep_unknown` are as in
+    `class_prior` is `"observed"` or `"equal"`. `mapping` and `keep_unknown` are as in
     `LabelGraph.select`. `label_text` gives each label a vector that is not in the examples' space.
     """
 
@@ -188,13 +197,15 @@ class GraphClassifier(ClassifierMixin, _Updating, _Answering, _Accounting):
         targets = targets_of(y, sample_weight, ids=None, first_id=0)
         predicted = self.predict(X)
         check_consistent_length(predicted, targets.has_label)
-        weights = targets.weights[targets.has_label]
-        return accuracy_score(targets.labels, predicted[targets.has_label], sample_weight=weights)
+        truth = labels_as_classes(self.model_, targets.labels)
+        is_right = predicted[targets.has_label].astype(object) == np.array(truth, object)
+        return float(np.average(is_right, weights=targets.weights[targets.has_label]))
 
     def save(self, path: str | Path) -> None:
         """Write one safetensors file, atomically. It holds the examples and the graph."""
         check_is_fitted(self)
-        save_model(path, self.model_)
+        with kept_behind(getattr(self, "barriers_", frozenset())):
+            save_model(path, self.model_)
 
     @classmethod
     def load(cls, path: str | Path) -> Self:
@@ -202,4 +213,5 @@ class GraphClassifier(ClassifierMixin, _Updating, _Answering, _Accounting):
         model = load_model(path)
         classifier = cls(**arguments_of(model))
         keep(classifier, model)
+        classifier.barriers_ = barriers_of([Path(path)])
         return classifier

@@ -4,12 +4,15 @@
 
 # %% auto #0
 __all__ = ['NO_DIGEST', 'FEWEST_EMBEDDING_FEATURES', 'SKETCH_SIZE', 'COPY_DISTANCE', 'BLOCK_ROWS', 'Embedded', 'Examples', 'bare',
-           'numbered', 'nothing_embedded', 'no_examples', 'is_table', 'blocks', 'copy_groups', 'Rows', 'distinct_rows',
-           'rows_of_examples', 'conflicting_places', 'weighted_means']
+           'numbered', 'nothing_embedded', 'no_examples', 'with_distinct_ids', 'is_table', 'blocks',
+           'sketch_directions', 'sketches_of', 'linked_groups', 'close_groups', 'copy_groups', 'Copies', 'Rows',
+           'rows_of_examples', 'distinct_rows', 'weighted_means']
 
-# %% ../../nbs/07_classifier/03_examples.ipynb #9e5a940b
+# %% ../../nbs/07_classifier/03_examples.ipynb #909bcde6
+from collections import Counter
 from collections.abc import Iterator
 from dataclasses import dataclass, replace
+from itertools import count
 from typing import Self
 
 import numpy as np
@@ -50,7 +53,8 @@ class Examples(Embedded):
 
     labels: np.ndarray  # [n]
     weights: np.ndarray  # [n], all above zero
-    ids: np.ndarray  # [n], of objects: the user's ids, or row numbers
+    ids: np.ndarray  # [n], of objects: no two are alike
+    has_own_id: np.ndarray  # [n]; the other ids are row numbers or paths
 
     def codes(self, classes: np.ndarray) -> np.ndarray:
         """The place of each label among `classes`, which are sorted."""
@@ -65,7 +69,13 @@ def bare(x: np.ndarray) -> Embedded:
 def numbered(x: np.ndarray, labels: np.ndarray) -> Examples:
     """Bare vectors as examples of weight 1, with their row numbers as ids."""
     ids = np.arange(len(x)).astype(object)
-    return Examples(**vars(bare(x)), labels=labels, weights=np.ones(len(x)), ids=ids)
+    return Examples(
+        **vars(bare(x)),
+        labels=labels,
+        weights=np.ones(len(x)),
+        ids=ids,
+        has_own_id=np.zeros(len(x), bool),
+    )
 
 
 def nothing_embedded() -> Embedded:
@@ -76,6 +86,20 @@ def nothing_embedded() -> Embedded:
 def no_examples(dim: int = 0) -> Examples:
     """Examples with no rows."""
     return numbered(np.zeros((0, dim), np.float32), np.zeros(0))
+
+# %% ../../nbs/07_classifier/03_examples.ipynb #32ac7fed
+def with_distinct_ids(examples: Examples) -> Examples:
+    """`examples`, in which a repeated id has `#2` after it."""
+    ids = examples.ids.copy()
+    every_id = set(map(str, ids))
+    taken = set()
+    for place in np.argsort(~examples.has_own_id, kind="stable"):
+        if str(ids[place]) in taken:
+            suffixed = (f"{ids[place]}#{number}" for number in count(2))
+            ids[place] = next(id_ for id_ in suffixed if id_ not in every_id)
+            every_id.add(ids[place])
+        taken.add(str(ids[place]))
+    return replace(examples, ids=ids)
 
 # %% ../../nbs/07_classifier/03_examples.ipynb #3d784252
 FEWEST_EMBEDDING_FEATURES = 24
@@ -94,28 +118,55 @@ def blocks(count: int, size: int = BLOCK_ROWS) -> Iterator[slice]:
     return (slice(start, start + size) for start in range(0, count, size))
 
 
-def _sketches(x: np.ndarray) -> np.ndarray:
-    """`[n, SKETCH_SIZE]`. Each feature is divided by its range, so none drowns the rest."""
+def sketch_directions(x: np.ndarray) -> np.ndarray:
+    """`[dim, SKETCH_SIZE]`. Each feature is divided by its range, so none drowns the rest."""
     directions = np.random.default_rng(0).standard_normal((x.shape[1], SKETCH_SIZE))
     ranges = np.ptp(x, axis=0)
-    directions /= np.where(ranges > 0, ranges, np.inf)[:, None]
+    return directions / np.where(ranges > 0, ranges, np.inf)[:, None]
+
+
+def sketches_of(x: np.ndarray, directions: np.ndarray) -> np.ndarray:
+    """`[n, SKETCH_SIZE]`."""
+    if len(x) == 0:
+        return np.zeros((0, SKETCH_SIZE))
     return np.concatenate([x[rows] @ directions for rows in blocks(len(x))])
 
-# %% ../../nbs/07_classifier/03_examples.ipynb #6f1f54b1
+# %% ../../nbs/07_classifier/03_examples.ipynb #4fd1f30d
+def linked_groups(links: np.ndarray, rows: int) -> np.ndarray:
+    """A number for each row, which it shares with all that the pairs `links` lead to."""
+    graph = sparse.coo_array((np.ones(len(links)), links.T), shape=(rows, rows))
+    return connected_components(graph, directed=False)[1]
+
+
+def close_groups(sketches: np.ndarray, distance: float) -> np.ndarray:
+    """A number for each sketch, which it shares with those within this share of the usual."""
+    # Rounded, so that a thousand exact copies are one point and not half a million pairs.
+    distinct, sketch_of_row = np.unique(sketches.round(8), axis=0, return_inverse=True)
+    usual_distance = np.sqrt(2 * distinct.var(0).sum())
+    pairs = KDTree(distinct).query_pairs(distance * usual_distance, output_type="ndarray")
+    return linked_groups(pairs, len(distinct))[sketch_of_row]
+
+
 def copy_groups(x: np.ndarray) -> np.ndarray:
     """A number for each row, from 0 without gaps, which it shares with its copies."""
     if is_table(x) or len(x) == 0:
         return np.unique(x, axis=0, return_inverse=True)[1]
-
-    # Rounded, so that a thousand exact copies are one point and not half a million pairs.
-    sketches, sketch_of_row = np.unique(_sketches(x).round(8), axis=0, return_inverse=True)
-    usual_distance = np.sqrt(2 * sketches.var(0).sum())
-    pairs = KDTree(sketches).query_pairs(COPY_DISTANCE * usual_distance, output_type="ndarray")
-    links = sparse.coo_array((np.ones(len(pairs)), pairs.T), shape=(len(sketches),) * 2)
-    _, group_of_sketch = connected_components(links, directed=False)
-    return group_of_sketch[sketch_of_row]
+    return close_groups(sketches_of(x, sketch_directions(x)), COPY_DISTANCE)
 
 # %% ../../nbs/07_classifier/03_examples.ipynb #4d5cfb7d
+@dataclass(frozen=True, eq=False)
+class Copies:
+    """Which examples are one input."""
+
+    groups: np.ndarray  # [examples], from 0 without gaps
+    order: np.ndarray  # [examples], with each original before its copies
+
+    @classmethod
+    def exact(cls, x: np.ndarray) -> Self:
+        """Those that have one vector."""
+        return cls(copy_groups(x), np.arange(len(x)))
+
+
 @dataclass(frozen=True, eq=False)
 class Rows:
     """Distinct examples. They point into the examples' matrix, which is too large to copy."""
@@ -123,7 +174,7 @@ class Rows:
     source: np.ndarray  # [examples, dim]
     places: np.ndarray  # [n], in `source`
     codes: np.ndarray  # [n], the number of each row's class
-    groups: np.ndarray  # [n], shared by the rows that have one vector
+    groups: np.ndarray  # [n], shared by the rows that are one input
     weights: np.ndarray  # [n]
     trust: np.ndarray  # [n], at most 1
     classes: int
@@ -151,40 +202,53 @@ class Rows:
         totals = np.bincount(self.codes, self.trust, minlength=self.classes)
         return np.maximum(totals.round().astype(int), self.counts > 0)
 
+    @property
+    def is_disputed(self) -> np.ndarray:
+        """Whether each row's input has another label too."""
+        return np.bincount(self.groups)[self.groups] > 1
+
     def sample(self, most: int) -> Self:
         """All the rows, or a fixed random `most` of them."""
         return self[np.random.default_rng(0).permutation(len(self))[:most]]
 
-# %% ../../nbs/07_classifier/03_examples.ipynb #133b3ca1
-def _keys(groups: np.ndarray, codes: np.ndarray, classes: int) -> np.ndarray:
-    """A number for each example, which it shares with the copies that have its label."""
-    return groups.astype(np.int64) * classes + codes
-
-
-def distinct_rows(examples: Examples, classes: np.ndarray) -> Rows:
-    """One row for each vector and label. `classes` are sorted."""
-    codes = examples.codes(classes)
-    groups = copy_groups(examples.x)
-    keys = _keys(groups, codes, len(classes))
-    _, places, row_of_example = np.unique(keys, return_index=True, return_inverse=True)
-
-    weights = np.bincount(row_of_example, examples.weights)
-    group_weights = np.bincount(groups, examples.weights)[groups[places]]
-    full_trust = min(1, group_weights.max(initial=0))  # weights may all be small, as shares are
-    trust = weights / np.maximum(group_weights, full_trust)
-    return Rows(examples.x, places, codes[places], groups[places], weights, trust, len(classes))
-
-
-def rows_of_examples(examples: Examples, classes: np.ndarray) -> np.ndarray:
+# %% ../../nbs/07_classifier/03_examples.ipynb #a005cd72
+def rows_of_examples(examples: Examples, classes: np.ndarray, copies: Copies) -> np.ndarray:
     """The number of each example's distinct row."""
-    keys = _keys(copy_groups(examples.x), examples.codes(classes), len(classes))
+    keys = copies.groups.astype(np.int64) * len(classes) + examples.codes(classes)
     return np.unique(keys, return_inverse=True)[1]
 
 
-def conflicting_places(rows: Rows) -> np.ndarray:
-    """The examples whose vector was also given with another label, one for each label."""
-    labels_of_vector = np.bincount(rows.groups)[rows.groups]
-    return np.sort(rows.places[labels_of_vector > 1])
+def _row_weights(examples: Examples, row_of_example: np.ndarray) -> np.ndarray:
+    weights = np.bincount(row_of_example, examples.weights)
+    repeated = np.flatnonzero(np.bincount(row_of_example)[row_of_example] > 1)
+    totals: Counter[tuple[int, object]] = Counter()
+    for place in repeated:
+        is_numbered = not examples.has_own_id[place] and isinstance(examples.ids[place], int)
+        adds_up = is_table(examples.x) or (is_numbered and examples.digests[place] == NO_DIGEST)
+        sameness = examples.x[place].tobytes() if adds_up else place
+        totals[row_of_example[place], sameness] += examples.weights[place]
+
+    weights[row_of_example[repeated]] = 0
+    for (row, _), total in totals.items():
+        weights[row] = max(weights[row], total)
+    return weights
+
+
+def distinct_rows(examples: Examples, classes: np.ndarray, copies: Copies | None = None) -> Rows:
+    """One row for each input and label. `classes` are sorted. By default, copies are exact."""
+    copies = copies or Copies.exact(examples.x)
+    row_of_example = rows_of_examples(examples, classes, copies)
+    _, firsts = np.unique(row_of_example[copies.order], return_index=True)
+    places = copies.order[firsts]
+    groups = copies.groups[places]
+
+    totals = np.bincount(row_of_example, examples.weights)
+    group_totals = np.bincount(copies.groups, examples.weights)[groups]
+    full_trust = min(1, group_totals.max(initial=0))  # weights may all be small, as shares are
+    trust = totals / np.maximum(group_totals, full_trust)
+    weights = _row_weights(examples, row_of_example)
+    codes = examples.codes(classes)[places]
+    return Rows(examples.x, places, codes, groups, weights, trust, len(classes))
 
 # %% ../../nbs/07_classifier/03_examples.ipynb #242e98ea
 def weighted_means(

@@ -13,7 +13,7 @@ from typing import Any
 import numpy as np
 
 from ..basics.errors import InputError
-from .examples import Embedded, Examples, no_examples
+from .examples import Embedded, Examples, no_examples, with_distinct_ids
 from .labels import EmbeddedNames, Labels, Settings, all_classes, sorted_labels
 from .model import Given
 from .model_encoder import ModelEncoder
@@ -82,9 +82,10 @@ def extended(
     return Given(
         settings=settings,
         labels=labels,
-        examples=_as_wide_as_the_names(before.examples + examples, labels),
+        examples=_as_wide_as_the_names(with_distinct_ids(before.examples + examples), labels),
         pool=before.pool + pool,
         added_classes=added_classes,
         excluded_nodes=before.excluded_nodes,
         embedded_names=embedded,
+        corrections=before.corrections,
     )

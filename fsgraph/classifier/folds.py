@@ -111,10 +111,10 @@ def _folds_of_deal(rows: Rows, deal: np.ndarray, folds: int, most_tested: int) -
             yield Fold(is_kept, tested, is_stand_in[tested], stands_for)
 
 
-def draw_folds(rows: Rows) -> Iterator[Fold]:
+def draw_folds(rows: Rows, most_tested: int = MOST_TESTED) -> Iterator[Fold]:
     """The folds. There are none if no row can be spared."""
-    folds = min(FOLDS, math.ceil(FOLDS * MOST_TESTED / max(len(rows), 1)))
-    return _folds_of_deal(rows, _deal(rows), folds, MOST_TESTED)
+    folds = min(FOLDS, math.ceil(FOLDS * most_tested / max(len(rows), 1)))
+    return _folds_of_deal(rows, _deal(rows), folds, most_tested)
 
 # %% ../../nbs/07_classifier/10_folds.ipynb #cde4bc9a
 def folds_of_all_rows(rows: Rows) -> np.ndarray:

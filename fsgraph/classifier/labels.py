@@ -34,7 +34,7 @@ class Settings:
     keep_unknown: bool = False
     label_text: dict[str, np.ndarray] | None = None
     name_vectors: dict[str, np.ndarray] | None = None
-    class_prior: str = "equal"
+    class_prior: str = "observed"
 
     def select(self, classes: Sequence[Any] | np.ndarray) -> LabelGraph | None:
         """The graph of these classes and their ancestors."""

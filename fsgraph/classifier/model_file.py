@@ -20,17 +20,18 @@ from ..basics.intervals import Estimate
 from ..basics.startup import collector_paused
 from ..basics.storage import load_tensors, reading, save_tensors
 from .blend import Blend
-from .examples import Examples, bare, blocks, distinct_rows
+from .examples import Copies, Examples, bare, blocks, distinct_rows
 from .families import LabelPrior
-from .frequencies import class_frequencies
 from .labels import EmbeddedNames, Labels, Settings
 from .model import Calibration, Given, Model
 from .model_encoder import stored_encoder
 from .names import Names
 from .report import BandReport, Report
 from .signals import Evidence, Knowledge
+from .upkeep.corrections import Corrections, PastRow
 from .upkeep.threshold import Members
 from .version_1 import MeansModel, save_means_model, stored_means_model
+from .version_2 import from_version_2
 from ..graphs.label_graph import graph_from_json, graph_to_json
 from ..learners.prior.process import Mix
 
@@ -53,6 +54,7 @@ def _store_given(given: Given) -> tuple[Arrays, dict[str, Any]]:
         "codes": given.examples.codes(given.labels.classes),
         "weights": given.examples.weights,
         "digests": given.examples.digests,
+        "has_own_id": given.examples.has_own_id,
         "pool": _compact(given.pool.x),
         "pool_digests": given.pool.digests,
     }
@@ -68,7 +70,11 @@ def _store_given(given: Given) -> tuple[Arrays, dict[str, Any]]:
         "mapping": settings.mapping,
         "keep_unknown": settings.keep_unknown,
         "class_prior": settings.class_prior,
+        "past_rows": [vars(row) for row in given.corrections.rows],
+        "renamed": given.corrections.renamed,
     }
+    if given.corrections.rows and given.corrections.directions is not None:
+        arrays["sketch_directions"] = given.corrections.directions
     dictionaries = {
         "label_text": settings.label_text,
         "name_vectors": settings.name_vectors,
@@ -105,7 +111,9 @@ def _stored_given(arrays: Arrays, description: Mapping[str, Any]) -> Given:
         labels=classes[arrays["codes"]],
         weights=arrays["weights"],
         ids=np.array(description["ids"], dtype=object),
+        has_own_id=arrays["has_own_id"],
     )
+    past_rows = [PastRow(**row) for row in description["past_rows"]]
     pool = replace(bare(arrays["pool"].astype(np.float32)), digests=arrays["pool_digests"])
     return Given(
         settings=settings,
@@ -115,6 +123,7 @@ def _stored_given(arrays: Arrays, description: Mapping[str, Any]) -> Given:
         added_classes=description["added_classes"],
         excluded_nodes=description["excluded_nodes"],
         embedded_names=embedded,
+        corrections=Corrections(past_rows, arrays.get("sketch_directions"), description["renamed"]),
     )
 
 # %% ../../nbs/07_classifier/20_model_file.ipynb #651acfe2
@@ -179,6 +188,9 @@ def save_model(path: str | Path, model: Model | MeansModel) -> None:
         return
 
     arrays, description = _store_given(model.given)
+    arrays["copy_groups"] = model.copies.groups
+    arrays["copy_order"] = model.copies.order
+    arrays["frequencies"] = model.frequencies
     arrays["member_scores"] = model.members.scores
     arrays["member_weights"] = model.members.weights
     description |= {
@@ -210,17 +222,21 @@ def _tried_out(model: MeansModel) -> MeansModel:
 def _stored_model(tensors: Mapping[str, torch.Tensor], header: Mapping[str, Any]) -> Model:
     arrays = {name: tensor.numpy() for name, tensor in tensors.items()}
     description = json.loads(arrays["description"].tobytes())
+    if header["version"] == 2:
+        arrays, description = from_version_2(arrays, description)
     given = _stored_given(arrays, description)
     report = _stored_report(description["report"])
     knowledge = _stored_knowledge(description["knowledge"], given.labels)
     if report.pool != "ignored":
         knowledge = replace(knowledge, pool=given.pool_vectors)
-    rows = distinct_rows(given.examples, given.labels.classes)
+    copies = Copies(arrays["copy_groups"], arrays["copy_order"])
+    rows = distinct_rows(given.examples, given.labels.classes, copies)
     return Model(
         given=given,
+        copies=copies,
         evidence=Evidence(rows, knowledge),
         calibration=_stored_calibration(description),
-        frequencies=class_frequencies(rows, given.settings.class_prior),
+        frequencies=arrays["frequencies"],
         report=report,
         encoder=stored_encoder(tensors, header),
         columns=description["columns"],

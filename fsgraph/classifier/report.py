@@ -15,7 +15,7 @@ import numpy as np
 from ..basics.intervals import Estimate
 from .examples import Rows, blocks
 from .names import Names
-from .trials import Band, Trials, overall_weights
+from .trials import Band, HeldOut, Trials, overall_weights
 
 # %% ../../nbs/07_classifier/14_report.ipynb #71f86adf
 FEWEST_ROWS = 30
@@ -85,12 +85,12 @@ def names_alone(names: Names, rows: Rows, frequencies: np.ndarray) -> Estimate |
 LEAST_SHARE_SPOKEN_FOR = 0.9
 
 
-def _units(trials: Trials) -> np.ndarray:
+def _units(trials: HeldOut) -> np.ndarray:
     own_unit = np.arange(len(trials.truth))
     return np.where(trials.is_stand_in, len(own_unit) + trials.truth, own_unit)
 
 
-def overall(values: np.ndarray, trials: Trials, bands: list[Band]) -> Estimate | None:
+def overall(values: np.ndarray, trials: HeldOut, bands: list[Band]) -> Estimate | None:
     """The estimate for all new inputs, from one value for each trial."""
     weights = overall_weights(bands)
     if weights.sum() < LEAST_SHARE_SPOKEN_FOR:

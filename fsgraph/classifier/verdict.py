@@ -5,8 +5,9 @@
 # %% auto #0
 __all__ = ['FEW_EXAMPLES', 'WIDTH', 'verdict']
 
-# %% ../../nbs/07_classifier/26_verdict.ipynb #dfad39c0
+# %% ../../nbs/07_classifier/26_verdict.ipynb #f072eccc
 import textwrap
+from typing import Any
 
 import pandas as pd
 
@@ -102,12 +103,30 @@ def _by_example_count(report: Report) -> str:
     return pd.DataFrame(rows).to_string(index=False, col_space=12)
 
 
+def _on_copies(model: Model) -> list[str]:
+    copies = len(model.given.examples) - len(model.evidence.rows)
+    return [f"{copies:,} examples repeat another, or nearly, and count once."] if copies else []
+
+
+def _on_update(changes: dict[str, Any] | None) -> list[str]:
+    accuracy = changes and changes["accuracy"]
+    if not accuracy:
+        return []
+    before, after, gain = (Estimate(**accuracy[key]) for key in ("before", "after", "gain"))
+    return [
+        f"On the same rows, the update took it from {before.mean:.1f}% to {after.mean:.1f}% "
+        f"({_points(gain, '+')}). If new examples were picked for being hard, all these figures "
+        "are lower than on new inputs."
+    ]
+
+
 def verdict(classifier: GraphClassifier) -> str:
     """How good a classifier is that has just been fitted, and what each source was worth."""
     model = classifier.model_
     assert isinstance(model, Model)
     report = model.report
-    sentences = [_on_accuracy(model), _on_names(report), _on_graph(report, model.graph)]
+    sentences = [_on_accuracy(model), *_on_update(getattr(classifier, "changes_", None))]
+    sentences += [*_on_copies(model), _on_names(report), _on_graph(report, model.graph)]
     if report.pool != "absent":
         sentences.append(_ON_POOL[report.pool].format(len(model.given.pool)))
 

@@ -67,6 +67,7 @@ class MeansModel:
     encoder: ModelEncoder | None
     columns: list[str]
     table_columns: dict[str, Any] = field(default_factory=dict)  # this format stores none
+    former_labels: dict[str, Any] = field(default_factory=dict)  # nor these
 
     @property
     def dim(self) -> int:
@@ -157,6 +158,7 @@ def stored_means_model(tensors: Mapping[str, Tensor], header: Mapping[str, Any])
         classes=header["classes"],
         mapping=header["mapping"],
         keep_unknown=header["keep_unknown"],
+        class_prior="equal",
         label_text=dict(zip(header["text"], tensors["text"].numpy())) if header["text"] else None,
     )
     classes = np.array(header["labels"])

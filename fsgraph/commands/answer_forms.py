@@ -49,6 +49,8 @@ def _explanation_lines(why: Explanation) -> list[str]:
 def as_lines(answer: Answer) -> str:
     """The answer for a person."""
     guesses = ", ".join(_guess_as_text(guess) for guess in answer.predictions)
+    if not answer.predictions:
+        guesses = "no answer: the input is blank"
     if answer.rejected:
         guesses = f"none of these (closest: {answer.predictions[0].label})"
     line = f"{answer.id}\t{guesses}"

@@ -18,15 +18,22 @@ from ..classifier.estimator import GraphClassifier
 from ..classifier.labels import Settings, all_classes
 from ..classifier.model_encoder import ModelEncoder
 from ..classifier.predictor import rows_to_learn
+from ..classifier.slips import require_meant
 from ..classifier.verdict import verdict
-from .guard import require_apart
-from .options import read_classes, read_columns, read_graph
+from fsgraph.commands.options import (
+    read_classes,
+    read_columns,
+    read_graph,
+    require_graph_for_its_flags,
+)
 from ..data.features import FeatureSet, has_integer_labels
+from ..data.folders import folder_tree
 from ..data.labels import is_integer
 from ..data.sources import Source, open_source
 from ..encoders.embedding import encoder_to_keep
 from ..encoders.label_text import label_vectors
 from ..encoders.packing import pack
+from ..graphs.label_graph import LabelGraph
 from ..graphs.matching import as_mapping
 
 # %% ../../nbs/09_commands/07_fit.ipynb #a9f4609d
@@ -36,8 +43,6 @@ def _encoder_for(source: Source | FeatureSet | None, args: Namespace) -> ModelEn
         identity = encoder_to_keep(source, args.encoder, args.size, args.device)
         if identity is None:
             return None
-        if identity.local:  # it is an input too, though no flag names it
-            require_apart(args.out, Path(identity.name))
         return ModelEncoder(identity, pack(identity), args.device)
     modality = None if source is None else source.modality
     return ModelEncoder.named(args.encoder, modality, args.size, args.device)
@@ -55,7 +60,16 @@ def _with_integer_labels(y: np.ndarray, settings: Settings) -> tuple[np.ndarray,
         settings = replace(settings, classes=[int(label) for label in settings.classes])
     return np.array([None if label is None else int(label) for label in y], object), settings
 
-# %% ../../nbs/09_commands/07_fit.ipynb #5419f33b
+# %% ../../nbs/09_commands/07_fit.ipynb #0765bb2f
+def _graph_for(source: Source | FeatureSet | None, args: Namespace) -> LabelGraph | None:
+    """The one that was given, or else the tree of nested folders."""
+    folders = {} if source is None else source.meta.get("folders", {})
+    if args.graph is None and any(len(folder) > 1 for folder in folders.values()):
+        return folder_tree(folders)
+    require_graph_for_its_flags(args)
+    return read_graph(args, args.graph)
+
+
 def _fitted(args: Namespace) -> GraphClassifier:
     if args.source is None and (args.classes is None or args.no_names):
         raise InputError(
@@ -65,7 +79,7 @@ def _fitted(args: Namespace) -> GraphClassifier:
     source = None if args.source is None else open_source(args.source, "train", columns)
     rows = rows_to_learn(source)
     settings = Settings(
-        graph=read_graph(args, args.graph),
+        graph=_graph_for(source, args),
         classes=read_classes(args.classes),
         mapping=as_mapping(args.mapping) or None,
         keep_unknown=args.keep_unknown,
@@ -73,7 +87,10 @@ def _fitted(args: Namespace) -> GraphClassifier:
     are_integers = isinstance(source, FeatureSet) and has_integer_labels(source)
     if are_integers and _can_all_be_integers(settings):
         rows["y"], settings = _with_integer_labels(rows["y"], settings)
-    labels = all_classes(settings, [label for label in rows["y"] if label is not None]).tolist()
+    of_examples = [label for label in rows["y"] if label is not None]
+    in_file = settings.classes if isinstance(settings.classes, list) else []
+    require_meant(settings, set(map(str, of_examples)), set(map(str, in_file)))
+    labels = all_classes(settings, of_examples).tolist()
     selected = settings.select(labels)
 
     label_text = None

@@ -16,6 +16,7 @@ from ..basics.errors import InputError
 from ..data.columns import Columns
 from ..data.sources import read_class_list
 from ..graphs.label_graph import LabelGraph
+from ..graphs.matching import as_mapping, require_whole_codes
 
 # %% ../../nbs/09_commands/03_options.ipynb #e177e36b
 @overload
@@ -42,7 +43,9 @@ def select_classes(
     if graph is None:
         return None
     classes = sorted({str(label) for label in labels})
-    return graph.select(classes, mapping=args.mapping, keep_unknown=args.keep_unknown)
+    mapping = as_mapping(args.mapping)
+    require_whole_codes(graph.taxonomy, classes, mapping)
+    return graph.select(classes, mapping=mapping, keep_unknown=args.keep_unknown)
 
 # %% ../../nbs/09_commands/03_options.ipynb #e124bb1d
 def read_columns(args: Namespace, remembered: Mapping[str, Sequence[str]] | None = None) -> Columns:

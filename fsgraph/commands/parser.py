@@ -296,8 +296,8 @@ def fit_arguments(parser: ArgumentParser) -> None:
     add(
         "--class-prior",
         choices=["equal", "observed"],
-        default="equal",
-        help="whether classes are equally frequent, or as in the examples (default: equal)",
+        default="observed",
+        help="whether classes are as frequent as in the examples, or equally (default: observed)",
     )
     add("--no-names", action="store_true", help="do not embed the classes' names")
     add_json(parser)
@@ -332,7 +332,12 @@ def predict_arguments(parser: ArgumentParser) -> None:
         metavar="RATE",
         help="turn away unfamiliar inputs, and with them this share of true members",
     )
-    add("--within", metavar="NODE", help="only the classes under this node")
+    add(
+        "--within",
+        action="append",
+        metavar="NODE",
+        help="only the classes under this node; may be repeated",
+    )
     add("--explain", action="store_true", help="give the nearest examples, and each source's part")
     add("-o", "--out", type=Path, metavar="OUT.csv", help="write the answers as a table")
     add_column_flags(parser, label=False)
@@ -384,6 +389,7 @@ def update_arguments(parser: ArgumentParser) -> None:
         metavar="FILE",
         help="a table of id and label, or the rows of an audit whose suggestions are right",
     )
+    add("--restore", action="store_true", help="let SOURCE overrule earlier corrections")
     add_classes(parser)
     add_json(parser)
     add_column_flags(parser)

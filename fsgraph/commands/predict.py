@@ -18,38 +18,35 @@ from threadpoolctl import threadpool_limits
 from ..basics.errors import InputError
 from ..basics.tables import table_writer
 from ..classifier.answers import Answer, Answerer, Questions
+from ..classifier.arguments import is_blank
 from ..classifier.predictor import Block, load_classifier, read_blocks, required_encoder
 from .answer_forms import as_json, as_lines, as_row
 from .options import read_columns
 from ..encoders.encoder import Encoder, accounted_for
 
 # %% ../../nbs/09_commands/08_predict.ipynb #8468b508
-def _print_answers(answers: Iterable[Answer], args: Namespace) -> None:
+def _print_answers(answers: Iterable[Answer], headings: list[str], args: Namespace) -> None:
     count = 0
     with table_writer(args.out) if args.out else nullcontext() as write_row:
+        if write_row is not None:
+            write_row(headings)
         for answer in answers:
-            is_first = count == 0
-            count += 1
             if write_row is not None:
                 row = as_row(answer)
-                if is_first:
-                    write_row(row.keys())
-                write_row(row.values())
+                write_row(row.get(heading, "") for heading in headings)
             if args.json:
-                print("[" if is_first else ",", as_json(answer))
+                print("," if count > 0 else "[", as_json(answer))
             elif write_row is None:
                 print(as_lines(answer))
-        if count == 0:
-            raise InputError("The input has no rows.")
-
+            count += 1
     if args.json:
-        print("]")
+        print("]" if count > 0 else "[]")
     elif args.out:
         print(f"Wrote {args.out}: {count:,} rows.")
 
 # %% ../../nbs/09_commands/08_predict.ipynb #317c27f5
 def _answer_line(line_id: str, line: str, encoder: Encoder, answerer: Answerer) -> str:
-    if not line:
+    if is_blank(line):
         raise InputError("The line is empty.")
     if "\ufffd" in line:  # what the bytes that are not UTF-8 were read as
         raise InputError("The line is not UTF-8 text.")
@@ -90,4 +87,5 @@ def run(args: Namespace) -> None:
         return
 
     blocks = read_blocks(model, args.inputs, read_columns(args, model.table_columns))
-    _print_answers((answer for block in blocks for answer in answerer(block)), args)
+    answers = (answer for block in blocks for answer in answerer(block))
+    _print_answers(answers, list(as_row(answerer.sample())) if args.out else [], args)

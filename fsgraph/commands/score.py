@@ -9,16 +9,21 @@ __all__ = ['AUDIT_ROWS_SHOWN', 'run']
 import json
 import warnings
 from argparse import Namespace
+from dataclasses import replace
 from typing import Any
 
+import numpy as np
 import pandas as pd
 
 from ..basics.errors import InputError, listed, require_count
 from ..basics.intervals import Estimate
+from ..classifier.examples import Embedded, bare
+from ..classifier.held_out import is_answerable, is_own_row, labels_as_classes
 from ..classifier.model import Model
-from ..classifier.predictor import features_for, load_classifier
-from ..classifier.scoring import score_model
+from ..classifier.predictor import features_for, in_folders_of, load_classifier
+from ..classifier.scoring import graph_with, score_model
 from ..classifier.upkeep.audit import confused_pairs, doubtful_examples, second_opinions
+from ..classifier.upkeep.reuse import digest_of
 from fsgraph.classifier.upkeep.strangers import (
     Arrivals,
     is_of_a_class,
@@ -28,15 +33,20 @@ from fsgraph.classifier.upkeep.strangers import (
 from ..classifier.upkeep.threshold import require_rate
 from ..classifier.version_1 import MeansModel, with_examples
 from .options import read_columns
-from ..data.features import FeatureSet, labelled
-from ..data.sources import open_source
+from ..data.features import NO_LABEL, FeatureSet, labelled
+from ..data.sources import Source, open_source
 from ..graphs.matching import with_name
 
 # %% ../../nbs/09_commands/09_score.ipynb #c4608de9
 def _title(summary: dict[str, Any]) -> str:
     title = f"{summary['examples']:,} held-out examples of {summary['classes']:,} classes"
-    strangers = summary["rejection"] and summary["rejection"]["strangers"]
-    return f"{title}, and {strangers:,} of no class" if strangers else title
+    if summary["without_a_class"]:
+        title += f" ({summary['without_a_class']:,} count as wrong: their node is no class)"
+    if summary["out_of_scope"]:
+        title += f", and {summary['out_of_scope']:,} of no class"
+    if summary["own_examples"]:
+        title += f". Left out: {summary['own_examples']:,} of the model's own examples"
+    return title
 
 
 def _measures_of_rejection(rejection: dict[str, Any] | None) -> dict[str, str]:
@@ -166,11 +176,39 @@ def _upkeep_sections(model: Model, arrivals: Arrivals) -> dict[str, Any]:
         sections["Audit of the classes"] = (text, table)
     return sections
 
-# %% ../../nbs/09_commands/09_score.ipynb #d1b20fb1
-def _members_among(model: Model | MeansModel, examples: FeatureSet) -> FeatureSet:
-    is_member = is_of_a_class(model.classes, examples)
-    if not is_member.all():
-        strangers = examples[~is_member]
+# %% ../../nbs/09_commands/09_score.ipynb #68c7d6d8
+def _is_own_row(
+    model: Model | MeansModel, source: Source | FeatureSet, rows: FeatureSet
+) -> np.ndarray:
+    if isinstance(model, MeansModel):
+        return np.zeros(len(rows), bool)
+    inputs = bare(rows.features.numpy())
+    if isinstance(source, Source):
+        digests = [digest_of(item, source.modality) for item in source.items]
+        inputs = Embedded(inputs.x, np.array(source.items, object), np.array(digests))
+    return is_own_row(model, inputs, rows.labels)
+
+
+def _held_out_rows(model: Model | MeansModel, args: Namespace) -> tuple[FeatureSet, int]:
+    """The labelled rows that are new to the model, and the number of those that are not."""
+    source = open_source(args.source, "test", read_columns(args, model.table_columns))
+    source = in_folders_of(model, source)
+    labels = [str(label) for label in labels_as_classes(model, np.array(source.labels))]
+    rows = replace(features_for(model, source), labels=np.array(labels), split=None)
+    is_own = _is_own_row(model, source, rows) & (rows.labels != NO_LABEL)
+    if is_own.any() and (is_own | (rows.labels == NO_LABEL)).all():
+        raise InputError(
+            f"All {is_own.sum():,} rows of {args.source} are the model's own examples, or "
+            "near-copies of them, so they cannot tell how good it is. Give it rows that it has "
+            "not learned from."
+        )
+    return labelled(rows[~is_own]), int(is_own.sum())
+
+
+def _answerable_among(model: Model | MeansModel, examples: FeatureSet) -> FeatureSet:
+    in_scope = is_answerable(model, examples.labels)
+    if not in_scope.all():
+        strangers = examples[~in_scope]
         labels = listed(map(repr, strangers.classes))
         with_examples(model, f"rate the rows of {labels}, which are not its classes")
         warnings.warn(
@@ -178,7 +216,7 @@ def _members_among(model: Model | MeansModel, examples: FeatureSet) -> FeatureSe
             "they count towards the rejection, and not towards the accuracy.",
             stacklevel=2,
         )
-    return examples[is_member]
+    return examples[in_scope]
 
 
 def run(args: Namespace) -> None:
@@ -190,14 +228,16 @@ def run(args: Namespace) -> None:
             f"--precision is a share between 0 and 1, such as 0.9, not {args.precision}."
         )
     model = load_classifier(args.model, args.device).model_
-    source = open_source(args.source, "test", read_columns(args, model.table_columns))
-    examples = labelled(features_for(model, source))
-    members = _members_among(model, examples)
+    examples, own_examples = _held_out_rows(model, args)
+    members = _answerable_among(model, examples)
 
     rows = pd.DataFrame()
     summary: dict[str, Any] = {"examples": 0, "classes": 0}
     if len(members) > 0:
         rows, summary = score_model(model, members, args.top, args.precision)
+    summary["own_examples"] = own_examples
+    summary["without_a_class"] = int(np.sum(~is_of_a_class(model.classes, members)))
+    summary["out_of_scope"] = len(examples) - len(members)
     summary["rejection"] = None
     if isinstance(model, Model):
         arrivals = Arrivals.of(model, examples)
@@ -210,4 +250,6 @@ def run(args: Namespace) -> None:
         sections = _summary_sections(summary, args.precision)
         if isinstance(model, Model):
             sections |= _upkeep_sections(model, arrivals)
-        write_report(args.report, _title(summary), sections, rows, model.graph)
+        write_report(
+            args.report, _title(summary), sections, rows, graph_with(model, members.classes)
+        )

@@ -20,16 +20,18 @@ from ..classifier.labels import all_classes
 from ..classifier.model import Model
 from fsgraph.classifier.predictor import (
     features_for,
+    in_folders_of,
     load_classifier,
     required_encoder,
     rows_to_learn,
 )
-from ..classifier.upkeep.changes import Changes, changes_in_words
+from ..classifier.upkeep.changes import changes_in_words
 from ..classifier.upkeep.renaming import labels_like
 from ..classifier.verdict import verdict
 from ..classifier.version_1 import MeansModel
 from .options import read_classes, read_columns, read_graph
 from ..data.features import FeatureSet
+from ..data.folders import folder_tree, folders_of
 from ..data.sources import Source, open_source
 from ..encoders.label_text import label_vectors
 from ..graphs.label_graph import LabelGraph
@@ -67,6 +69,7 @@ def _new_rows(model: Model | MeansModel, args: Namespace) -> Source | FeatureSet
     if args.source is None:
         return None
     source = open_source(args.source, "train", read_columns(args, model.table_columns))
+    source = in_folders_of(model, source)
     if isinstance(source, FeatureSet):
         return features_for(model, source)
     require_modality(required_encoder(model).identity.modality, source.modality)
@@ -102,10 +105,13 @@ def _label_text(
 def run(args: Namespace) -> None:
     """Update a saved model, save it, and say what changed."""
     classifier = load_classifier(args.model, args.device)
-    accuracy_before = classifier.estimated_accuracy_
-    rows = rows_to_learn(_new_rows(classifier.model_, args))
+    source = _new_rows(classifier.model_, args)
+    rows = rows_to_learn(source)
     classes = read_classes(args.classes)
     graph = read_graph(args, args.graph)
+    folders = None if source is None else source.meta.get("folders")
+    if graph is None and folders and folders_of(classifier.model_.settings.graph):
+        graph = folder_tree(folders)
     classifier.update(
         **rows,
         remove_ids=args.remove_ids,
@@ -117,6 +123,7 @@ def run(args: Namespace) -> None:
         mapping=args.mapping,
         keep_unknown=args.keep_unknown or None,
         label_text=_label_text(classifier.model_, args, rows["y"], classes, graph),
+        restore=args.restore,
     )
     classifier.save(args.out)
 
@@ -127,10 +134,6 @@ def run(args: Namespace) -> None:
         print(json.dumps(sizes | changes | (classifier.report_ or {}), indent=1))
         return
     print(f"Wrote {args.out}: {len(counts):,} classes from {counts.sum():,} examples.\n")
-    print(changes_in_words(Changes(**classifier.changes_)))
+    print(changes_in_words(classifier.changes_))
     if isinstance(classifier.model_, Model):
         print(f"\n{verdict(classifier)}")
-    if accuracy_before is not None:
-        print(
-            f"\nBefore, the accuracy was {accuracy_before.mean:.1f} ± {accuracy_before.ci95:.1f}%."
-        )

@@ -59,7 +59,12 @@ def _missing_columns(
 
 
 def open_parts(
-    path: Path, columns: Columns, needs: Sequence[str] = (), inputs: Sequence[str] = INPUT_PARTS
+    path: Path,
+    columns: Columns,
+    needs: Sequence[str] = (),
+    inputs: Sequence[str] = INPUT_PARTS,
+    *,
+    keep_blank: bool = False,
 ) -> tuple[list[str], Rows]:
     """The parts that a table has, and its rows. It must have all of `needs`, and an input."""
 
@@ -67,7 +72,7 @@ def open_parts(
         parts = columns.places(header).keys()
         return parts >= {*needs, *columns.named} and not parts.isdisjoint(inputs)
 
-    found = find_header(read_lines(path), is_header)
+    found = find_header(read_lines(path), is_header, keep_blank=keep_blank)
     if found is None:
         raise _missing_columns(path, columns, needs, inputs)
     header, rows = found

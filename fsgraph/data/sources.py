@@ -8,17 +8,20 @@ __all__ = ['Source', 'images_among', 'read_folder', 'image_path', 'read_examples
 
 # %% ../../nbs/02_data/10_sources.ipynb #798433a0
 import warnings
-from dataclasses import dataclass, field
+from dataclasses import dataclass, field, replace
+from itertools import compress
 from pathlib import Path
+from typing import Any
 
+import numpy as np
 import pandas as pd
 
 from ..basics.errors import InputError, listed
 from ..basics.tables import as_frame, read_lines
 from .columns import Columns, open_parts
 from .features import NO_LABEL, ROLES, SPLITS, FeatureSet
+from .folders import Folder, folder_labels
 from .images import files_under, is_image, visible
-from .labels import warn_of_odd_labels
 
 # %% ../../nbs/02_data/10_sources.ipynb #60b11b4e
 @dataclass(frozen=True)
@@ -29,6 +32,7 @@ class Source:
     items: list[str]
     labels: list[str]
     columns: dict[str, list[str]] = field(default_factory=dict)  # any of ids, split and role
+    meta: dict[str, Any] = field(default_factory=dict)  # any of own_ids, folders and trained_part
 
 # %% ../../nbs/02_data/10_sources.ipynb #b045f0bd
 _PART_NAMES = {"train": "base", "val": "val", "valid": "val", "validation": "val", "test": "novel"}
@@ -50,19 +54,48 @@ def _split_or_role(labels: list[str], given_parts: list[str]) -> dict[str, list[
         return {"role": ["train" if part == "base" else "test" for part in parts]}
     if len(set(parts)) > 1:
         return {"split": parts}
+    if parts[0] != "base" and _speak_of_training(given_parts):
+        return {"role": ["test"] * len(parts)}
     return {}  # a single part divides nothing
 
-# %% ../../nbs/02_data/10_sources.ipynb #3908b810
-def _is_part(folder: Path) -> bool:
-    if folder.name.casefold() not in _PART_NAMES:
-        return False
-    return any(entry.is_dir() for entry in visible(folder))
+
+def _speak_of_training(given_parts: list[str]) -> bool:
+    return {"base", "novel"}.isdisjoint(part.casefold() for part in given_parts)
 
 
-def _part_folders(root: Path) -> list[Path]:
-    """The folders in `root` if every one of them is a part, and otherwise none."""
-    folders = [entry for entry in visible(root) if entry.is_dir()]
-    return folders if all(map(_is_part, folders)) else []
+def _divided(source: Source, given_parts: list[str]) -> Source:
+    """`source`, with the column that its parts stand for."""
+    columns = _split_or_role(source.labels, given_parts)
+    holds_out_classes = "split" in columns and _speak_of_training(given_parts)
+    meta = {"trained_part": "base"} if holds_out_classes else {}
+    return replace(source, columns=source.columns | columns, meta=source.meta | meta)
+
+# %% ../../nbs/02_data/10_sources.ipynb #525de6ce
+def _without_parts(root: Path, folders: list[Folder]) -> tuple[list[Folder], list[str]]:
+    """The folders without their parts, and those parts, if each has one."""
+    levels = [
+        next((level for level, name in enumerate(folder) if name.casefold() in _PART_NAMES), -1)
+        for folder in folders
+    ]
+    if all(level >= 0 and len(folder) > 1 for folder, level in zip(folders, levels)):
+        rest = [folder[:level] + folder[level + 1 :] for folder, level in zip(folders, levels)]
+        return rest, [folder[level] for folder, level in zip(folders, levels)]
+
+    parts = {folder[level] for folder, level in zip(folders, levels) if level >= 0 and folder[1:]}
+    if len(parts) > 1:
+        strays = {"/".join(one) for one, level in zip(folders, levels) if level < 0 or not one[1:]}
+        raise InputError(
+            f"{root} has the parts {listed(sorted(parts))}, but also images outside their class "
+            f"folders, in {listed(sorted(strays), 3)}. Move those into a part and a class."
+        )
+    return folders, []
+
+
+def _without_common_end(folders: list[Folder]) -> list[Folder]:
+    ends = {folder[-1] for folder in folders}
+    if len(ends) == 1 and len(set(folders)) > 1 and all(len(folder) > 1 for folder in folders):
+        return [folder[:-1] for folder in folders]
+    return folders
 
 # %% ../../nbs/02_data/10_sources.ipynb #b1bd6861
 def images_among(files: list[Path]) -> list[Path]:
@@ -76,58 +109,59 @@ def images_among(files: list[Path]) -> list[Path]:
     return [file for file in files if is_image(file)]
 
 
-def _require_no_loose_images(loose_files: list[Path]) -> None:
+def _require_no_loose_images(loose_files: list[Path], *, are_beside_parts: bool) -> None:
     images = [file for file in loose_files if is_image(file)]
-    if images:
+    if images and are_beside_parts:
+        warnings.warn(
+            f"Passed over {len(images)} images that are in none of the parts: {listed(images, 5)}.",
+            stacklevel=2,
+        )
+    elif images:
         raise InputError(
             f"These images are in no class folder: {listed(images, 3)}. "
             "Put each in a folder named after its class."
         )
 
 
-def _class_folder_of_each_file(class_folders: list[Path]) -> dict[Path, Path]:
-    """The files at any depth under these folders, each of which must hold an image."""
-    folder_of: dict[Path, Path] = {}
+def _require_no_empty_class(root: Path, images: list[Path]) -> None:
+    """A folder of other files may stand inside a class, but not beside the classes."""
+    holders = {image.parent for image in images}
+    above = {folder for holder in holders for folder in holder.parents}
+    above = {folder for folder in above if folder.is_relative_to(root)}
     empty = []
-    for folder in class_folders:
-        files = files_under(folder)
-        folder_of.update(dict.fromkeys(files, folder))
-        if not any(map(is_image, files)):
-            empty.append(folder)
+    for folder in sorted(above):
+        holds_classes = folder == root or folder.name.casefold() in _PART_NAMES
+        for entry in visible(folder):
+            has_no_image = entry.is_dir() and entry not in holders and entry not in above
+            if has_no_image and (holds_classes or not files_under(entry)):
+                empty.append(entry)
     if empty:
         raise InputError(
             f"These class folders have no images: {listed(empty)}. Fill or remove them."
         )
-    return folder_of
 
 # %% ../../nbs/02_data/10_sources.ipynb #6fe7b136
 def read_folder(root: Path) -> Source:
-    """One folder per class, directly or under train, val and test."""
-    part_folders = _part_folders(root)
-    entries = []
-    for folder in part_folders or [root]:
-        entries += visible(folder)
-    loose_files = [entry for entry in entries if entry.is_file()]
-    class_folders = [entry for entry in entries if entry.is_dir()]
-    _require_no_loose_images(loose_files)
-    if not class_folders:
-        raise InputError(f"{root} has no class folders.")
+    """The images under `root`, each labelled by the folder that holds it."""
+    files = files_under(root)
+    loose_files = [file for file in files if file.parent == root]
+    images = images_among([file for file in files if file.parent != root or not is_image(file)])
+    folders, parts = _without_parts(root, [image.relative_to(root).parts[:-1] for image in images])
+    _require_no_loose_images(loose_files, are_beside_parts=bool(parts))
+    if not images:
+        raise InputError(f"{root} has no class folders with images in them.")
+    _require_no_empty_class(root, images)
 
-    beside_parts = [entry for entry in visible(root) if part_folders and entry.is_file()]
-    if beside_parts:
-        warnings.warn(
-            f"Passed over {len(beside_parts)} files that are in none of the parts: "
-            f"{listed(beside_parts, 5)}.",
-            stacklevel=2,
-        )
-    folder_of = _class_folder_of_each_file(class_folders)
-    images = images_among([*folder_of, *loose_files])
-    labels = [folder_of[image].name for image in images]
-    columns = {"ids": [image.relative_to(root).as_posix() for image in images]}
-    if part_folders:
-        parts = [folder_of[image].parent.name for image in images]
-        columns |= _split_or_role(labels, parts)
-    return Source("image", [str(image) for image in images], labels, columns)
+    folders = _without_common_end(folders)
+    label_of = folder_labels(dict.fromkeys(folders))
+    source = Source(
+        "image",
+        items=[str(image) for image in images],
+        labels=[label_of[folder] for folder in folders],
+        columns={"ids": [image.relative_to(root).as_posix() for image in images]},
+        meta={"folders": {label: list(folder) for folder, label in label_of.items()}},
+    )
+    return _divided(source, parts) if parts else source
 
 # %% ../../nbs/02_data/10_sources.ipynb #a7171c3e
 def image_path(table: Path, cell: str) -> str:
@@ -193,16 +227,18 @@ def read_examples(path: Path, headings: Columns | None = None) -> Source:
     items = table.path if "path" in table else table.text
     _require_filled(path, items)
 
-    labels = list(table.label)
-    columns = {"ids": _ids(table)}
+    source = Source(
+        "image" if "path" in table else "text",
+        items=_existing_images(path, items) if "path" in table else list(items),
+        labels=list(table.label),
+        columns={"ids": _ids(table)},
+        meta={"own_ids": "id" in table},
+    )
     if "split" in table:
-        columns |= _split_or_role(labels, list(_parts(table, "split")))
+        source = _divided(source, list(_parts(table, "split")))
     if "role" in table:
-        columns["role"] = _roles(path, _parts(table, "role"))
-
-    if "path" in table:
-        return Source("image", _existing_images(path, items), labels, columns)
-    return Source("text", list(items), labels, columns)
+        source.columns["role"] = _roles(path, _parts(table, "role"))
+    return source
 
 # %% ../../nbs/02_data/10_sources.ipynb #50ef1c82
 def require_no_columns(path: Path, headings: Columns | None) -> None:
@@ -216,25 +252,27 @@ def read_source(path: Path, headings: Columns | None = None) -> Source:
     """A folder or a table."""
     if path.is_dir():
         require_no_columns(path, headings)
-        source = read_folder(path)
-    else:
-        source = read_examples(path, headings)
-    warn_of_odd_labels(dict.fromkeys(source.labels))
-    return source
+        return read_folder(path)
+    return read_examples(path, headings)
 
 # %% ../../nbs/02_data/10_sources.ipynb #ac6f8727
 def _with_role(source: Source | FeatureSet, role: str) -> Source | FeatureSet:
     """The rows of `role`, or all of them if the source has no roles."""
-    if isinstance(source, FeatureSet):
-        return source if source.role is None else source[source.role == role]
-    if "role" not in source.columns:
+    columns = vars(source) if isinstance(source, FeatureSet) else source.columns
+    if columns.get("role") is not None:
+        is_kept = np.equal(columns["role"], role)
+    elif columns.get("split") is not None and "trained_part" in source.meta:
+        is_kept = np.equal(columns["split"], source.meta["trained_part"]) == (role == "train")
+    else:
         return source
+    if isinstance(source, FeatureSet):
+        return source[is_kept]
 
     def kept(values: list[str]) -> list[str]:
-        return [value for value, own in zip(values, source.columns["role"]) if own == role]
+        return list(compress(values, is_kept))
 
     columns = {name: kept(values) for name, values in source.columns.items()}
-    return Source(source.modality, kept(source.items), kept(source.labels), columns)
+    return replace(source, items=kept(source.items), labels=kept(source.labels), columns=columns)
 
 
 def open_source(

@@ -96,7 +96,7 @@ def _feature_set(source: Source, encoder: Encoder, vectors: Tensor) -> FeatureSe
         meta["encoder"] = encoder.identity.to_json()
     if encoder.network.trained_on:
         meta["trained_on"] = list(encoder.network.trained_on)
-    return FeatureSet(vectors, np.array(source.labels), meta=meta, **columns)
+    return FeatureSet(vectors, np.array(source.labels), meta=source.meta | meta, **columns)
 
 # %% ../../nbs/03_encoders/04_embedding.ipynb #2e73d7e4
 def embed_source(source: Source, encoder: Encoder) -> FeatureSet:

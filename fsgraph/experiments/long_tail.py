@@ -144,7 +144,9 @@ def _score_methods(tail: Tail, graph: LabelGraph, draw: int) -> list[Row]:
 
     graphs = {"no graph": None, "shuffled graph": shuffled(graph, draw), "graph": graph}
     for method, arm_graph in graphs.items():
-        model = GraphClassifier(arm_graph).fit(tail.train.features, tail.train.labels)
+        model = GraphClassifier(arm_graph, class_prior="equal").fit(
+            tail.train.features, tail.train.labels
+        )
         predicted = model.predict(tail.test.features)
         confidence = model.predict_proba(tail.test.features).max(1)
         error = calibration_error(confidence, predicted == tail.test.labels)

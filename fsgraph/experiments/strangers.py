@@ -58,7 +58,7 @@ def stranger_rows(tasks: Sequence[Task]) -> list[Row]:
     placed = defaultdict(list)
     is_away = []
     for task in tasks:
-        classifier = fitted(task, "equal")
+        classifier = fitted(task)
         scores = {
             "top probability": classifier.predict_proba(test.features).max(1),
             "cosine to the nearest example": _nearest_cosine(task),

@@ -25,14 +25,14 @@ def held_out(planted, rank):
 
 @pytest.fixture(scope="session")
 def classifier(train, tree):
-    """Fitted once, so a test must copy it before it changes it."""
-    return GraphClassifier(tree).fit(train.features, train.labels)
+    """For `held_out`, whose classes are equally frequent. A test must copy it to change it."""
+    return GraphClassifier(tree, class_prior="equal").fit(train.features, train.labels)
 
 
 @pytest.fixture(scope="session")
 def twin(train):
     """The same without the graph."""
-    return GraphClassifier().fit(train.features, train.labels)
+    return GraphClassifier(class_prior="equal").fit(train.features, train.labels)
 
 
 @pytest.fixture(scope="session")

@@ -19,7 +19,7 @@ def accuracy(classifier, data):
     return classifier.score(data.features, data.labels)
 
 
-@pytest.mark.filterwarnings("ignore:Weights above 1", "ignore:These examples repeat")
+@pytest.mark.filterwarnings("ignore:These examples repeat")
 @parametrize_with_checks([GraphClassifier()])
 def test_scikit_learns_conventions(estimator, check):
     check(estimator)
@@ -90,7 +90,7 @@ def test_ten_classes_of_one_example(planted, tree):
 
 def test_a_flat_taxonomy_changes_nothing(train, held_out, twin):
     flat = LabelGraph.from_edges([("all", label) for label in train.classes])
-    classifier = GraphClassifier(flat).fit(train.features, train.labels)
+    classifier = GraphClassifier(flat, class_prior="equal").fit(train.features, train.labels)
     expected = twin.predict_proba(held_out.features)
     assert np.allclose(classifier.predict_proba(held_out.features), expected, atol=1e-4)
     assert "does not help" in verdict(classifier)
@@ -99,7 +99,7 @@ def test_a_flat_taxonomy_changes_nothing(train, held_out, twin):
 
 def test_the_order_of_the_rows_does_not_matter(train, held_out, twin):
     shuffled = train[np.random.default_rng(0).permutation(len(train))]
-    classifier = GraphClassifier().fit(shuffled.features, shuffled.labels)
+    classifier = GraphClassifier(class_prior="equal").fit(shuffled.features, shuffled.labels)
     expected = twin.predict_proba(held_out.features)
     assert np.array_equal(classifier.predict_proba(held_out.features), expected)
 
@@ -118,6 +118,46 @@ def test_a_class_of_two_clusters_is_learned():
     x = 0.2 * rng.normal(size=(400, 32))
     x[np.arange(400), axes] += rng.choice([-2, 2], 400)
     assert GraphClassifier().fit(x[:200], axes[:200]).score(x[200:], axes[200:]) > 0.95
+
+
+def test_the_default_prior_is_the_observed_one(cli, train, tmp_path):
+    train.save(tmp_path / "train.npz")
+    cli("fit", tmp_path / "train.npz", "-o", tmp_path / "model")
+    assert GraphClassifier.load(tmp_path / "model").class_prior == "observed"
+    assert GraphClassifier().class_prior == "observed"
+
+
+def test_a_listed_class_is_predicted_beside_classes_of_hundreds():
+    rng = np.random.default_rng(0)
+    means = rng.normal(size=(5, 48))
+    names = dict(enumerate(means + 0.8 * rng.normal(size=means.shape)))
+    y = np.arange(800) % 4
+    x = means[y] + 1.2 * rng.normal(size=(800, 48))
+    classifier = GraphClassifier(classes=[4], name_vectors=names).fit(x, y)
+    assert classifier.score(means[4] + 1.2 * rng.normal(size=(100, 48)), [4] * 100) > 0.8
+    assert classifier.score(means[y] + 1.2 * rng.normal(size=(800, 48)), y) > 0.97
+
+
+def test_one_larger_class_does_not_speak_for_all_in_the_estimate():
+    """Held out, only the class of 24 still has twenty examples, and it is the one easy class."""
+    rng = np.random.default_rng(0)
+    means = 0.25 * rng.normal(size=(10, 32))
+    means[0] *= 10
+    y = np.append(np.arange(200) % 10, [0] * 4)
+    classifier = GraphClassifier().fit(means[y] + rng.normal(size=(204, 32)), y)
+    y = np.arange(2000) % 10
+    accuracy = 100 * classifier.score(means[y] + rng.normal(size=(2000, 32)), y)
+    assert classifier.estimated_accuracy_.mean == pytest.approx(accuracy, abs=8)
+
+
+def test_another_encoder_cannot_add_to_a_model(embedded):
+    classifier = GraphClassifier(encoder="bag/of-words").fit(
+        ["it barks", "it purrs"], ["dog", "cat"]
+    )
+    classifier.set_params(encoder="other/words")
+    for add in (classifier.partial_fit, classifier.update):
+        with pytest.raises(ValueError, match="not embedded by other/words"):
+            add(["it howls"], ["dog"])
 
 
 def test_each_prior_wins_on_its_own_measure():

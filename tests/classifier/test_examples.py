@@ -15,7 +15,9 @@ def test_one_repeated_row_among_one_example_classes_changes_nothing(planted, ran
     single = planted[rank == 0]
     repeated = single[np.append(np.arange(48), 5)]
     before, after = (
-        GraphClassifier().fit(data.features, data.labels).predict_proba(held_out.features)
+        GraphClassifier()
+        .fit(data.features, data.labels, ids=range(len(data)))
+        .predict_proba(held_out.features)
         for data in (single, repeated)
     )
     assert np.array_equal(after, before)
@@ -64,7 +66,7 @@ def test_weights_that_sum_to_one_are_no_weights(few):
 
 def test_weights_that_would_do_nothing_are_warned_of():
     with pytest.warns(UserWarning, match="Weights above 1"):
-        GraphClassifier().fit(np.eye(2), ["a", "b"], sample_weight=[1, 5])
+        GraphClassifier(class_prior="equal").fit(np.eye(2), ["a", "b"], sample_weight=[1, 5])
 
 
 @pytest.mark.parametrize("dim", [3, 32])

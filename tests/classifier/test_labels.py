@@ -56,7 +56,8 @@ def test_the_integers_of_a_feature_set_come_back_from_the_commands(cli, write, t
     cli("fit", features, "--classes", write("more.txt", "8"), "-o", model)
     assert GraphClassifier.load(model).classes_.tolist() == [7, 8, 10]
     assert cli("predict", model, features, "--json")[2]["predictions"][0]["label"] == 10
-    assert cli("score", model, features, "--json")["examples"] == 6
+    np.savez(tmp_path / "test.npz", features=X + 0.5, labels=[*NUMBERS, 7])
+    assert cli("score", model, tmp_path / "test.npz", "--json")["examples"] == 6
     assert cli("update", model, features, "--remove", "8", "-o", model, "--json")["classes"] == 2
 
     cli("fit", features, "--classes", write("more.txt", "007"), "-o", model)
@@ -66,7 +67,7 @@ def test_the_integers_of_a_feature_set_come_back_from_the_commands(cli, write, t
 @pytest.mark.parametrize(
     ("y", "warning"),
     [
-        ([*PETS, "Dog "], "different classes: 'Dog ' and 'dog'"),
+        ([*PETS, "dog."], "different classes: 'dog' and 'dog.'"),
         ([*PETS, "nan"], "'nan' is read as a class"),
         ([*NUMBERS, -1], "-1 is a class here"),
     ],
@@ -82,10 +83,14 @@ def test_a_label_that_is_hardly_meant_stays_a_class_and_is_named(y, warning):
 def test_labels_that_cross_validation_recodes_are_not_silently_numbers():
     y = ["dog.n.01", "wolf.n.01", "cat.n.01"] * 2
     options = {"cv": 2, "method": "predict_proba"}
-    with pytest.warns(UserWarning, match=r"WordNet's nouns for those numbers.*mapping=dict"):
+    with pytest.raises(ValueError, match=r"WordNet's nouns for those numbers.*mapping=dict"):
         cross_val_predict(GraphClassifier("wordnet"), X, y, **options)
     with pytest.raises(ValueError, match=r"(?s)not in the graph.*recodes labels"):
         cross_val_predict(GraphClassifier(LabelGraph.wordnet(y)), X, y, **options)
+
+    numbered = LabelGraph.from_edges([(0, 1), (0, 2), (0, 3)])
+    with pytest.raises(ValueError, match="not all leaves"):
+        cross_val_predict(GraphClassifier(numbered), X, [1, 2, 3] * 2, **options)
 
     as_advised = GraphClassifier("wordnet", mapping=dict(enumerate(sorted(set(y)))))
     with warnings.catch_warnings(action="error"):

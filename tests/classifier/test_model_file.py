@@ -83,10 +83,17 @@ def test_names_weights_ids_and_a_pool_survive_saving(catalogue, rows, tmp_path):
     assert np.allclose(loaded.predict_proba(pool), classifier.predict_proba(pool))
 
 
+def test_a_private_model_stays_private_under_another_name(classifier, tmp_path):
+    classifier.save(tmp_path / "private")
+    (tmp_path / "private").chmod(0o600)
+    GraphClassifier.load(tmp_path / "private").save(tmp_path / "copy")
+    assert (tmp_path / "copy").stat().st_mode & 0o777 == 0o600
+
+
 def test_the_graph_is_not_in_the_header(classifier, tmp_path):
     classifier.save(tmp_path / "model")
     _, header = load_tensors(tmp_path / "model", "model")
-    assert header == {"kind": "model", "version": 2, "encoder": None}
+    assert header == {"kind": "model", "version": 3, "encoder": None}
 
 
 def test_a_damaged_description_is_called_damaged(twin, tmp_path, write):

@@ -40,7 +40,8 @@ def test_unlabelled_examples_help_however_they_are_given(
 
 def test_a_pool_that_does_not_help_changes_nothing(train, held_out, twin):
     strangers = 5 * np.random.default_rng(0).normal(size=(500, 32))
-    classifier = GraphClassifier().fit(train.features, train.labels, unlabelled=strangers)
+    classifier = GraphClassifier(class_prior="equal")
+    classifier.fit(train.features, train.labels, unlabelled=strangers)
     assert classifier.report_["pool"] == "ignored"
     expected = twin.predict_proba(held_out.features)
     assert np.allclose(classifier.predict_proba(held_out.features), expected, atol=0.02)

@@ -90,6 +90,28 @@ def test_a_model_holds_its_own_encoder(cli, toy_benchmark, encoder, tmp_path, wr
     assert "these have 3" in cli("predict", model, tmp_path / "narrow.npz", fails=True)
 
 
+def test_nested_folders_are_the_classes_and_their_taxonomy(cli, toy_benchmark, encoder, tmp_path):
+    places = [
+        "old/Fruit/Apple/Gala",
+        "old/Fruit/Other",
+        "old/Greens/Leek",
+        "new/Greens/Other",
+        "new/Apple/Gala",
+    ]
+    for folder, place in zip(sorted((toy_benchmark / "train").iterdir()), places):
+        shutil.copytree(folder, tmp_path / place)
+    model = tmp_path / "model"
+    cli("embed", tmp_path / "old", "--encoder", encoder, "-o", tmp_path / "old.npz")
+    cli("fit", tmp_path / "old.npz", "-o", model)
+    photo = next((tmp_path / "old/Greens/Leek").iterdir())
+    (answer,) = cli("predict", model, photo, "--within", "Fruit", "--json")
+    assert {guess["label"] for guess in answer["predictions"]} == {"Gala", "Other"}
+
+    changes = cli("update", model, tmp_path / "new", "-o", model, "--json")["changes"]
+    assert changes["classes_added"] == ["Greens > Other"]
+    assert changes["classes_moved"] == []
+
+
 def test_features_from_another_encoder_are_refused(cli, toy_benchmark, encoder, tmp_path):
     photos = toy_benchmark / "test"
     cli("fit", photos, "--encoder", encoder, "-o", tmp_path / "model")

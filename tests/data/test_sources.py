@@ -19,11 +19,47 @@ def folder_with(tmp_path, write):
 
 def test_a_folder_skips_hidden_files_and_names_the_rest(folder_with):
     hidden = ["cat/._a.JPG", "cat/.DS_Store", ".ipynb_checkpoints/c.png"]
-    root = folder_with("cat/a.JPG", "NA/deep/b.png", "cat/notes.txt", *hidden)
+    root = folder_with("cat/a.JPG", "NA/b.png", "cat/notes.txt", *hidden)
     with pytest.warns(UserWarning, match=r"1 files.*notes\.txt"):
         source = read_source(root)
     assert source.labels == ["NA", "cat"]
-    assert source.columns == {"ids": ["NA/deep/b.png", "cat/a.JPG"]}
+    assert source.columns == {"ids": ["NA/b.png", "cat/a.JPG"]}
+
+
+@pytest.mark.parametrize(
+    ("names", "labels"),
+    [
+        (["Fruit/Apple/Gala/1.jpg", "Fruit/Pear/1.jpg"], ["Gala", "Pear"]),
+        (
+            ["Fruit/Other/1.jpg", "Greens/Other/1.jpg", "Nut/1.jpg"],
+            ["Fruit > Other", "Greens > Other", "Nut"],
+        ),
+        (["cat/1.jpg", "cat/Siamese/1.jpg"], ["cat", "Siamese"]),
+        (["cat/images/1.jpg", "dog/images/1.jpg"], ["cat", "dog"]),
+        (["cat/test/1.jpg", "cat/train/1.jpg"], ["cat", "cat"]),
+        (["set/test/pet/cat/1.jpg", "set/train/pet/cat/1.jpg"], ["cat", "cat"]),
+        (["rail/train/1.jpg", "road/bus/1.jpg"], ["train", "bus"]),
+    ],
+)
+def test_the_folders_that_hold_the_pictures_are_the_classes(folder_with, names, labels):
+    assert read_source(folder_with(*names)).labels == labels
+
+
+@pytest.mark.parametrize("as_features", [False, True])
+def test_rows_marked_test_are_held_out_though_their_classes_are_others(
+    cli, embedded, write, tmp_path, as_features
+):
+    source = write("t.csv", "label,text,split\na,one,train\nb,two,train\nc,three,test\n")
+    if as_features:
+        cli("embed", source, "-o", tmp_path / "t.npz")
+        source = tmp_path / "t.npz"
+    assert list(open_source(source, "train").labels) == ["a", "b"]
+    assert list(open_source(source, "test").labels) == ["c"]
+
+
+def test_rows_that_are_all_marked_test_are_not_for_training(write):
+    with pytest.raises(ValueError, match="has no train examples"):
+        open_source(write("t.csv", "label,text,split\na,one,test\nb,two,test\n"), "train")
 
 
 def test_parts_with_different_classes_are_a_class_split(folder_with):
@@ -48,6 +84,10 @@ def test_a_class_may_be_called_train(folder_with):
         (["cat/a.png", "b.png"], r"in no class folder: .*b\.png"),
         (["cat/a.png", "owl/notes.txt"], "have no images: .*owl"),
         (["notes.txt"], "has no class folders"),
+        (
+            ["train/cat/a.png", "test/cat/b.png", "more/c.png"],
+            "outside their class folders, in more",
+        ),
     ],
 )
 def test_a_bad_folder_is_refused_with_its_cause(folder_with, names, cause):

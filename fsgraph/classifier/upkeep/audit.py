@@ -61,7 +61,7 @@ def _with_names(table: pd.DataFrame, model: Model, *columns: str) -> pd.DataFram
 def doubtful_examples(model: Model, opinions: Opinions) -> pd.DataFrame:
     """The examples that are taken for another class, the most doubtful first."""
     examples = model.given.examples
-    row_of_example = rows_of_examples(examples, model.classes)
+    row_of_example = rows_of_examples(examples, model.classes, model.copies)
     suggested = opinions.suggested[row_of_example]
     is_doubted = (suggested >= 0) & (suggested != examples.codes(model.classes))
 

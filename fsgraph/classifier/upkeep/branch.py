@@ -5,7 +5,8 @@
 # %% auto #0
 __all__ = ['classes_within', 'chances_within']
 
-# %% ../../../nbs/07_classifier/upkeep/09_branch.ipynb #12c926fb
+# %% ../../../nbs/07_classifier/upkeep/09_branch.ipynb #4f21e954
+from collections.abc import Iterable
 from typing import Any
 
 import numpy as np
@@ -16,15 +17,8 @@ from ...graphs.kernels import ancestor_matrix
 from ...graphs.label_graph import LabelGraph
 from ...graphs.matching import candidates_of, meanings_in_words, with_nearest
 
-# %% ../../../nbs/07_classifier/upkeep/09_branch.ipynb #8c57994c
-def classes_within(graph: LabelGraph | None, classes: np.ndarray, node: Any) -> np.ndarray:
-    """Whether each class is at or below `node`. With no node, all are."""
-    if node is None:
-        return np.ones(len(classes), dtype=bool)
-    if graph is None:
-        raise InputError("Answering within a branch needs a model with a graph.")
-
-    name = str(node)
+# %% ../../../nbs/07_classifier/upkeep/09_branch.ipynb #fba4b329
+def _classes_under(graph: LabelGraph, classes: np.ndarray, name: str) -> np.ndarray:
     rows = candidates_of(graph.taxonomy, [name], graph.class_nodes)[name]
     if not rows:
         raise InputError(
@@ -38,6 +32,19 @@ def classes_within(graph: LabelGraph | None, classes: np.ndarray, node: Any) -> 
             "Give the id of the one that is meant."
         )
     return is_below[:, 0]
+
+
+def classes_within(graph: LabelGraph | None, classes: np.ndarray, within: Any) -> np.ndarray:
+    """Whether each class is at or below a node, or any of several. With None, all are."""
+    if within is None:
+        return np.ones(len(classes), dtype=bool)
+    if graph is None:
+        raise InputError("Answering within a branch needs a model with a graph.")
+    is_one = isinstance(within, str) or not isinstance(within, Iterable)
+    nodes = [within] if is_one else list(within)
+    if not nodes:
+        raise InputError("within names no node. Give one or more, or None for all classes.")
+    return np.any([_classes_under(graph, classes, str(node)) for node in nodes], axis=0)
 
 
 def chances_within(logits: np.ndarray, is_within: np.ndarray) -> np.ndarray:

@@ -14,6 +14,7 @@ from typing import Any
 from ...basics.errors import InputError, listed
 from ..labels import Settings
 from ..model import Model
+from .comparison import Comparison
 from ..version_1 import MeansModel
 from ...graphs.matching import with_nearest
 
@@ -50,7 +51,10 @@ class Changes:
     examples_added: int
     examples_removed: int
     examples_relabelled: int = 0
+    examples_edited: int = 0
     examples_already_held: int = 0
+    corrections_kept: int = 0
+    former_labels_read: int = 0
     ids_suffixed: int = 0
     unlabelled_added: int = 0
     classes_added: list[Any]
@@ -59,6 +63,7 @@ class Changes:
     classes_moved: list[Any]
     nodes_added: int
     nodes_removed: int
+    accuracy: Comparison | None = None
 
 
 def _ancestors_by_class(model: Model | MeansModel) -> dict[Any, set[str]]:
@@ -101,25 +106,32 @@ def changes_between(
         nodes_removed=len(_all_nodes(before) - _all_nodes(after)),
     )
 
-# %% ../../../nbs/07_classifier/upkeep/03_changes.ipynb #660ce331
-def changes_in_words(changes: Changes) -> str:
-    """What `fsgraph update` prints."""
-    counts = {
-        "examples added": changes.examples_added,
-        "  with a suffix (#2) to an id that was taken": changes.ids_suffixed,
-        "examples removed": changes.examples_removed,
-        "examples relabelled": changes.examples_relabelled,
-        "examples that it held already": changes.examples_already_held,
-        "unlabelled rows added": changes.unlabelled_added,
-        "nodes added": changes.nodes_added,
-        "nodes removed": changes.nodes_removed,
-    }
+# %% ../../../nbs/07_classifier/upkeep/03_changes.ipynb #68ec69df
+_COUNTS_IN_WORDS = {
+    "examples_added": "examples added",
+    "ids_suffixed": "  with a suffix (#2) to an id that was taken",
+    "examples_removed": "examples removed",
+    "examples_relabelled": "examples relabelled",
+    "examples_edited": "examples whose input was replaced",
+    "examples_already_held": "examples that it held already",
+    "corrections_kept": "rows passed over, since they were corrected or removed",
+    "former_labels_read": "rows read under their class's new label",
+    "unlabelled_added": "unlabelled rows added",
+    "nodes_added": "nodes added",
+    "nodes_removed": "nodes removed",
+}
+
+
+def changes_in_words(changes: Mapping[str, Any]) -> str:
+    """What `fsgraph update` prints, from a classifier's `changes_`."""
     classes = {
-        "added": changes.classes_added,
-        "removed": changes.classes_removed,
-        "renamed": [f"{old} → {new}" for old, new in changes.classes_renamed.items()],
-        "moved": changes.classes_moved,
+        "added": changes["classes_added"],
+        "removed": changes["classes_removed"],
+        "renamed": [f"{old} → {new}" for old, new in changes["classes_renamed"].items()],
+        "moved": changes["classes_moved"],
     }
-    lines = [f"{what}: {count:,}" for what, count in counts.items() if count > 0]
+    lines = [
+        f"{words}: {changes[key]:,}" for key, words in _COUNTS_IN_WORDS.items() if changes[key]
+    ]
     lines += [f"classes {what}: {listed(labels)}" for what, labels in classes.items() if labels]
     return "\n".join(lines) or "No example, class or node has changed."

@@ -16,20 +16,24 @@ import pandas as pd
 
 from ...basics.errors import InputError, listed
 from ..arguments import Targets, from_tensor, vectors_by_key
-from ..examples import Examples
+from ..examples import Examples, no_examples
 from ..fitting import extended
 from ..labels import Settings
-from ..learning import read_rows
-from ..model import Given, Model, refitted
-from ..state import BaseGraphClassifier
+from ..learning import in_class_labels, read_rows, with_present_labels
+from ..model import Given, Model, reads_texts, refitted
+from ..slips import require_meant
+from ..spellings import class_labels, respelled
+from ..state import BaseGraphClassifier, require_own_encoder
 from .changes import Changes, changes_between, placed
+from .comparison import compared
+from .corrections import Corrections
+from .reconcile import pools_after, reconciled
 from fsgraph.classifier.upkeep.renaming import (
     labels_like,
     require_classes,
     with_renamed_classes,
     without_classes,
 )
-from .reuse import not_among, reconciled
 from ..version_1 import MeansModel, add_to_means, with_examples
 from ...graphs.label_graph import as_graph
 from ...graphs.matching import as_mapping
@@ -122,6 +126,32 @@ def changed_settings(
         label_text=vectors_by_key("label_text", text),
     )
 
+# %% ../../../nbs/07_classifier/upkeep/01_update.ipynb #7d98aab7
+def _in_class_labels(edits: Edits, model: Model, settings: Settings) -> Edits:
+    classes = model.classes.tolist()
+    texts = {str(label) for label in classes}
+    require_meant(settings, {str(label) for label in edits.relabel.values()}, texts)
+    named = [*edits.remove, *edits.rename, *edits.relabel.values()]
+    label_of = class_labels(model.settings, named, classes) | model.former_labels
+    remove = {str(label_of[label]) for label in edits.remove}
+    rename = {str(label_of[old]): new for old, new in edits.rename.items()}
+
+    staying = [label for label in classes if str(label) not in {*remove, *rename}]
+    unmapped = [
+        label
+        for label in [*staying, *rename.values()]
+        if str(label) not in (settings.mapping or {})
+    ]
+    merged = class_labels(settings, unmapped)
+    rename = dict(zip(rename, respelled(rename.values(), merged)))
+    rename |= {
+        old: new
+        for old, new in merged.items()
+        if old in texts and old != str(new) and old not in rename
+    }
+    relabel = dict(zip(edits.relabel, respelled(edits.relabel.values(), label_of)))
+    return replace(edits, remove=remove, rename=rename, relabel=relabel)
+
 # %% ../../../nbs/07_classifier/upkeep/01_update.ipynb #b60dc8b7
 def _edited_examples(examples: Examples, edits: Edits, classes: np.ndarray) -> tuple[Examples, int]:
     """The examples that stay, and how many of them have a new label."""
@@ -167,21 +197,37 @@ def _in_new_labels(targets: Targets, new_label: Mapping[str, Any], edits: Edits)
     return replace(targets, labels=np.array(labels))
 
 
-def _with_more_classes(given: Given, classes: Any, like: np.ndarray) -> Given:
-    """`classes` are more labels, or a word for the taxonomy's nodes."""
+def _taking_from_the_taxonomy(given: Given, word: str) -> Given:
+    """`given`, whose classes are also the taxonomy's `"leaves"`, or `"all"` its nodes."""
     settings = given.settings
-    if isinstance(classes, str):
-        more = settings.classes if isinstance(settings.classes, list) else []
-        settings = replace(settings, classes=classes)
-    else:
-        more = labels_like(_several(classes), like)
-    return replace(given, settings=settings, added_classes=[*given.added_classes, *more])
+    in_settings = settings.classes if isinstance(settings.classes, list) else []
+    added_classes = [*given.added_classes, *in_settings]
+    return replace(given, settings=replace(settings, classes=word), added_classes=added_classes)
 
 
 def _named_classes(given: Given) -> set[Any]:
     """The classes that are not merely taken from the taxonomy."""
     in_settings = given.settings.classes if isinstance(given.settings.classes, list) else []
     return {*given.examples.labels.tolist(), *given.added_classes, *in_settings}
+
+# %% ../../../nbs/07_classifier/upkeep/01_update.ipynb #62738025
+def _with_edits_recorded(before: Given, after: Examples, renamed: Mapping[str, Any]) -> Corrections:
+    old = before.examples
+    label_of_id = dict(zip(map(str, after.ids), map(str, after.labels)))
+    labels = np.array([label_of_id.get(str(id_)) for id_ in old.ids], object)
+    is_gone = pd.isna(labels)
+    is_relabelled = ~is_gone & (labels != old.labels.astype(str))
+    corrections = before.corrections.ready_for(old).with_past(old[is_gone], are_gone=True)
+    return corrections.with_past(old[is_relabelled], are_gone=False).with_renamed(renamed)
+
+
+def _warn_of_overruled(ids: tuple[str, ...]) -> None:
+    if ids:
+        warnings.warn(
+            f"These rows were corrected or removed earlier, and that stands: {listed(ids)}. "
+            "To take them as they are here, update with restore (--restore).",
+            stacklevel=2,
+        )
 
 # %% ../../../nbs/07_classifier/upkeep/01_update.ipynb #4ba74a7b
 def _updated(
@@ -192,31 +238,53 @@ def _updated(
     classes: Any,
     edits: Edits,
     settings: Settings,
+    restore: bool,
 ) -> tuple[Model, Changes]:
     new_label = _new_labels(model.classes, edits)
-    targets = _in_new_labels(targets, new_label, edits)
+    renamed = {old: label for old, label in new_label.items() if old != str(label)}
     examples, relabelled = _edited_examples(model.given.examples, edits, model.classes)
-
     given = replace(model.given, settings=settings, examples=examples)
     given = with_renamed_classes(without_classes(given, edits.remove), new_label)
-    like = np.array(list(new_label.values())) if new_label else model.classes
-    given = _with_more_classes(given, classes, like)
+    corrections = _with_edits_recorded(model.given, given.examples, renamed)
+    if isinstance(classes, str):
+        given = _taking_from_the_taxonomy(given, classes)
     settings = placed(given.settings, model.settings, sorted(_named_classes(given)))
+
+    more = [] if isinstance(classes, str) else _several(classes)
+    former = {} if restore else model.former_labels
+    former = {old: new_label.get(str(new), new) for old, new in former.items() if old not in more}
+    former_labels_read = sum(str(label) in former for label in targets.labels)
+    targets = with_present_labels(targets, former)
+    held = [*new_label.values(), *_named_classes(given)] if model.counts.any() else []
+    settings, targets, more = in_class_labels(settings, targets, more, held)
+    targets = _in_new_labels(targets, new_label, edits)
+    more = labels_like(more, np.array([*new_label.values()] or model.classes))
 
     known = [model.given.examples, model.given.pool]
     new, pool = read_rows(classifier, settings, model.encoder, X, targets, known)
-    rows = reconciled(given.examples, new)
-    given = replace(given, examples=rows.held, pool=not_among(given.pool, new, pool))
-    after = refitted(model, extended(given, settings, model.encoder, rows.new, pool))
+    rows = reconciled(
+        given.examples,
+        new,
+        corrections,
+        are_texts=reads_texts(model.encoder),
+        are_weighted=targets.are_weighted,
+        restore=restore,
+    )
+    old_pool, pool = pools_after(given.pool, pool, rows.examples, rows.corrections)
+    given = replace(given, examples=rows.examples, pool=old_pool, corrections=rows.corrections)
+    after = refitted(model, extended(given, settings, model.encoder, no_examples(), pool, more))
 
-    renamed = {old: label for old, label in new_label.items() if old != str(label)}
-    changes = changes_between(model, after, renamed, added=len(rows.new))
+    _warn_of_overruled(rows.overruled)
     return after, replace(
-        changes,
+        changes_between(model, after, renamed, added=rows.added),
         examples_relabelled=relabelled + rows.relabelled,
+        examples_edited=rows.edited,
         examples_already_held=rows.unchanged,
-        ids_suffixed=rows.suffixed,
-        unlabelled_added=len(not_among(pool, model.given.pool)),
+        corrections_kept=len(rows.overruled),
+        former_labels_read=former_labels_read,
+        ids_suffixed=int(np.sum(after.given.examples.ids != rows.examples.ids)),
+        unlabelled_added=len(pool),
+        accuracy=compared(model, after, renamed),
     )
 
 # %% ../../../nbs/07_classifier/upkeep/01_update.ipynb #d021042c
@@ -227,19 +295,23 @@ def updated(
     classes: Any,
     edits: Edits,
     settings: Settings,
+    restore: bool,
 ) -> tuple[Model | MeansModel, Changes]:
     """The model after the update, and what changed. The classifier is left as it is."""
     model = classifier.model_
+    require_own_encoder(classifier)
     after: Model | MeansModel
     if isinstance(model, Model) or any(vars(edits).values()) or isinstance(classes, str):
         model = with_examples(model, "take anything but new examples, labels and taxonomies")
-        after, changes = _updated(classifier, model, X, targets, classes, edits, settings)
+        edits = _in_class_labels(edits, model, settings)
+        after, changes = _updated(classifier, model, X, targets, classes, edits, settings, restore)
     else:
-        targets = _in_new_labels(targets, _new_labels(model.classes, edits), edits)
         settings = placed(settings, model.settings, model.classes)
+        held = model.classes.tolist()
+        settings, targets, more = in_class_labels(settings, targets, _several(classes), held)
+        targets = _in_new_labels(targets, _new_labels(model.classes, edits), edits)
         new, pool = read_rows(classifier, settings, model.encoder, X, targets)
-        more_classes = labels_like(_several(classes), model.classes)
-        after = add_to_means(model, settings, new, pool, more_classes)
+        after = add_to_means(model, settings, new, pool, labels_like(more, model.classes))
         changes = changes_between(model, after, renamed={}, added=len(new))
 
     unasked = [label for label in changes.classes_removed if str(label) not in edits.remove]

@@ -12,9 +12,9 @@ import numpy as np
 
 from .examples import Embedded, copy_groups
 from .model import Model, reads_texts
-from .near_copies import near_copies
+from .near_copies import near_copies, with_wordings
 from .slips import require_meant
-from .spellings import class_labels, respelled
+from .spellings import class_labels, present_labels, respelled
 from .version_1 import MeansModel
 from ..graphs.matching import match
 
@@ -23,7 +23,8 @@ def labels_as_classes(model: Model | MeansModel, labels: np.ndarray) -> list[Any
     """Each label as the model has it. One that is of no class stays as it is."""
     settings = model.settings
     classes = {str(label): label for label in model.classes.tolist()}
-    present = respelled(labels.tolist(), model.former_labels)
+    renamed = present_labels(settings, labels.tolist(), classes, model.former_labels)
+    present = respelled(labels.tolist(), renamed)
     distinct = dict.fromkeys(map(str, present))
     require_meant(settings, distinct, classes)
 
@@ -46,8 +47,11 @@ def is_own_row(model: Model, rows: Embedded, labels: np.ndarray) -> np.ndarray:
     """Whether each row is one of the model's examples, or all but."""
     examples = model.given.examples
     inputs = Embedded(examples.x, examples.contents, examples.digests)
-    exact = copy_groups((inputs + rows).x)
-    is_copy = np.isin(exact[len(examples) :], exact[: len(examples)])
+    both = inputs + rows
+    sure = copy_groups(both.x)
+    if reads_texts(model.encoder):
+        sure = with_wordings(sure, both.contents, np.append(examples.labels.astype(str), labels))
+    is_copy = np.isin(sure[len(examples) :], sure[: len(examples)])
 
     places = model.evidence.rows.places
     all_labels = np.append(examples.labels[places].astype(str), labels)

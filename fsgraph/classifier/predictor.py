@@ -6,7 +6,7 @@
 __all__ = ['required_encoder', 'load_classifier', 'features_for', 'rows_to_learn', 'in_folders_of', 'Block', 'read_blocks']
 
 # %% ../../nbs/07_classifier/23_predictor.ipynb #540700e4
-from collections.abc import Collection, Iterable, Iterator, Sequence
+from collections.abc import Collection, Iterable, Iterator, Mapping, Sequence
 from dataclasses import dataclass, replace
 from itertools import chain, groupby, islice
 from pathlib import Path
@@ -92,15 +92,28 @@ def rows_to_learn(source: Source | FeatureSet | None) -> dict[str, Any]:
     return {"X": X, "y": y, "ids": _ids_of(source)}
 
 
+def _outer_classes(
+    folders: Mapping[str, Sequence[str]], classes: Collection[str]
+) -> dict[str, str]:
+    """The class that each folder lies in, if all lie in one and none is one."""
+    outer = {label: [name for name in folders[label] if name in classes] for label in folders}
+    if not all(outer.values()) or any(label in classes for label in folders):
+        return {}
+    return {label: names[-1] for label, names in outer.items()}
+
+
 def in_folders_of(model: Model | MeansModel, source: Source | FeatureSet) -> Source | FeatureSet:
     """`source`, with the labels that its folders have in the model, if both have folders."""
     known = folders_of(model.settings.graph)
-    folders = source.meta.get("folders")
-    if not known or not folders:
+    folders = source.meta.get("folders", {})
+    if known:
+        label_of = labels_among(folders, known)
+        folders = {label_of[label]: folder for label, folder in folders.items()} | known
+    else:
+        label_of = _outer_classes(folders, set(map(str, model.classes)))
+    if not label_of:
         return source
-    label_of = labels_among(folders, known)
     labels: Any = [label_of.get(label, label) for label in source.labels]
-    folders = {label_of[label]: folder for label, folder in folders.items()} | known
     return replace(source, labels=labels, meta=source.meta | {"folders": folders})
 
 # %% ../../nbs/07_classifier/23_predictor.ipynb #0f7c8a18

@@ -115,8 +115,8 @@ def _on_update(changes: dict[str, Any] | None) -> list[str]:
     before, after, gain = (Estimate(**accuracy[key]) for key in ("before", "after", "gain"))
     return [
         f"On the same rows, the update took it from {before.mean:.1f}% to {after.mean:.1f}% "
-        f"({_points(gain, '+')}). If new examples were picked for being hard, all these figures "
-        "are lower than on new inputs."
+        f"({_points(gain, '+')}). If the new examples were picked for being hard, it is more "
+        "accurate than this on new inputs, and has gained less."
     ]
 
 

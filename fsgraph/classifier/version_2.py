@@ -24,7 +24,8 @@ from .frequencies import smoothed_frequencies
 # %% ../../nbs/07_classifier/33_version_2.ipynb #40afacba
 def _is_own_id(id_: object, content: str | None) -> bool:
     stem = str(id_).partition("#")[0].replace("\\", "/")
-    return not stem.isdigit() and not (content or "").replace("\\", "/").endswith(stem)
+    is_a_path = "." in stem and (content or "").replace("\\", "/").endswith(stem)
+    return isinstance(id_, str) and not is_a_path
 
 
 def from_version_2(

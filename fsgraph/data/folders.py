@@ -9,6 +9,7 @@ __all__ = ['Folder', 'folder_labels', 'folder_tree', 'folders_of', 'labels_among
 from collections import Counter
 from collections.abc import Collection, Mapping, Sequence
 
+from ..basics.tables import loosely
 from ..graphs.label_graph import LabelGraph
 from ..graphs.taxonomy import Node, assemble
 
@@ -47,7 +48,11 @@ def folders_of(graph: LabelGraph | None) -> dict[str, Folder]:
         return {}
     return {label: tuple(node.split("/")[:-1]) for label, node in graph.class_nodes.items()}
 
-# %% ../../nbs/02_data/17_folders.ipynb #0f6433c4
+# %% ../../nbs/02_data/17_folders.ipynb #02aeb16e
+def _end_alike(first: Sequence[str], second: Sequence[str]) -> bool:
+    return all(loosely(one) == loosely(other) for one, other in zip(first[::-1], second[::-1]))
+
+
 def labels_among(
     folders: Mapping[str, Sequence[str]], known: Mapping[str, Folder]
 ) -> dict[str, str]:
@@ -56,10 +61,11 @@ def labels_among(
     labels = {}
     for label, names in folders.items():
         folder = tuple(names)
-        ending_so = [other for other in known if known[other][-len(folder) :] == folder]
         if folder in label_of_folder:
             labels[label] = label_of_folder[folder]
-        elif len(ending_so) == 1:
+            continue
+        ending_so = [other for other in known if _end_alike(known[other], folder)]
+        if len(ending_so) == 1:
             labels[label] = ending_so[0]
         else:
             labels[label] = " > ".join(folder) if label in known else label

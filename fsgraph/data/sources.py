@@ -81,8 +81,8 @@ def _without_parts(root: Path, folders: list[Folder]) -> tuple[list[Folder], lis
         rest = [folder[:level] + folder[level + 1 :] for folder, level in zip(folders, levels)]
         return rest, [folder[level] for folder, level in zip(folders, levels)]
 
-    parts = {folder[level] for folder, level in zip(folders, levels) if level >= 0 and folder[1:]}
-    if len(parts) > 1:
+    parts = {folder[level] for folder, level in zip(folders, levels) if level >= 0}
+    if len(parts) > 1 and any(len(folder) > 1 for folder in folders):
         strays = {"/".join(one) for one, level in zip(folders, levels) if level < 0 or not one[1:]}
         raise InputError(
             f"{root} has the parts {listed(sorted(parts))}, but also images outside their class "

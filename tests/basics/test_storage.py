@@ -69,14 +69,14 @@ def test_views_and_shared_tensors_come_back(tmp_path):
     assert meta["classes"] == ["a", "b"]
 
 
-@pytest.mark.parametrize(("kind", "version"), [("model", 2), ("checkpoint", 2)])
+@pytest.mark.parametrize(("kind", "version"), [("model", 3), ("checkpoint", 2)])
 def test_each_kind_is_written_in_its_own_version(tmp_path, kind, version):
     save_tensors(tmp_path / "file", kind, {"w": torch.ones(2)}, {})
     _, meta = load_tensors(tmp_path / "file", kind)
     assert meta == {"kind": kind, "version": version}
 
 
-@pytest.mark.parametrize(("kind", "newest"), [("feature set", 1), ("model", 2), ("checkpoint", 2)])
+@pytest.mark.parametrize(("kind", "newest"), [("feature set", 1), ("model", 3), ("checkpoint", 2)])
 def test_only_later_versions_are_refused(kind, newest):
     require_version("file", kind, {})
     require_version("file", kind, {"version": 1})

@@ -36,7 +36,6 @@ def test_a_mistake_is_named(write, tmp_path, name, modality, cause):
 @pytest.fixture
 def folder(write, tmp_path, monkeypatch):
     write("data/the new tickets of May.csv", "")
-    write("the old tickets of May.csv", "")
     monkeypatch.chdir(tmp_path)
 
 
@@ -49,6 +48,9 @@ def folder(write, tmp_path, monkeypatch):
         "new tickets.csv",
         "the old tikcets of May.csv",
         "data/tickets",
+        "dtaa/tickets",
+        "tickets@2024.csv",
+        "new tickets from last week.xlsx ",
         "./tickets",
         "exports/",
         "~/all my new tickets.xlsx",
@@ -90,6 +92,7 @@ def test_a_txt_table_with_other_headings_is_not_read_as_lines(write):
     ("name", "content"),
     [
         ("in.txt", "text, please\n\nit purrs\n"),
+        ("in.txt", "text\nit barks\n\nit purrs\n"),
         ("in.csv", "text\nit barks\n\nit purrs\n"),
         ("in.csv", 'text\nit barks\n""\nit purrs\n'),
         ("in.csv", "text,note\nit barks,\n,\nit purrs,\n"),

@@ -11,6 +11,7 @@ CHANGES = {
     "case": lambda text, number: [f"{text.upper()}."],
     "reply": lambda text, number: [f"RE: Fwd: {text}"],
     "reference": lambda text, number: [f"{text} (ref. {48000 + number})"],
+    "greeting": lambda text, number: [f"Hello, {text}. Sent on May {number} from my phone"],
     "numbered": lambda text, number: [f"{text} {copy}" for copy in range(3)],
 }
 
@@ -87,6 +88,14 @@ def test_a_message_sent_many_times_does_not_make_its_class_likelier(embedded):
         texts + texts[:1] * 500, labels + ["a"] * 500
     )
     assert np.allclose(often.predict_proba(texts), once.predict_proba(texts))
+
+
+def test_a_common_shift_that_changes_the_label_is_no_copy():
+    x, _ = draw_vectors(30, seed=1)
+    rng = np.random.default_rng(2)
+    opposites = x + 0.5 * rng.normal(size=64) + 0.1 * rng.normal(size=x.shape)
+    classifier = GraphClassifier().fit(np.vstack([x, opposites]), ["on"] * 30 + ["off"] * 30)
+    assert classifier.estimated_accuracy_.mean > 80
 
 
 @pytest.mark.parametrize("wrong_labels", [0, 6])

@@ -8,7 +8,7 @@ from fsgraph.classifier import neighbours
 
 def test_the_index_gives_nearly_the_answers_of_the_exact_search(train, held_out, twin, monkeypatch):
     monkeypatch.setattr(neighbours, "MOST_EXACT_POINTS", 100)
-    indexed = GraphClassifier().fit(train.features, train.labels)
+    indexed = GraphClassifier(class_prior="equal").fit(train.features, train.labels)
     assert isinstance(indexed.model_.evidence.search, neighbours.IndexedSearch)
 
     answers = pickle.loads(pickle.dumps(indexed)).predict(held_out.features)

@@ -74,4 +74,5 @@ def test_all_bad_images_are_named_in_one_run(cli, files, encoder, toy_benchmark,
     }
     message = cli(command, *arguments[command], fails=True)
     assert len(bad) == 10
-    assert [path for path in bad if str(path) not in message] == []
+    parts = {"fit": ["train"], "score": ["val", "test"]}.get(command, ["train", "val", "test"])
+    assert [path for path in bad if path.parts[1] in parts and str(path) not in message] == []

@@ -111,6 +111,19 @@ def test_nested_folders_are_the_classes_and_their_taxonomy(cli, toy_benchmark, e
     assert changes["classes_added"] == ["Greens > Other"]
     assert changes["classes_moved"] == []
 
+    shutil.copytree(tmp_path / "old", tmp_path / "inbox/batch 2")
+    changes = cli("update", model, tmp_path / "inbox", "-o", model, "--json")["changes"]
+    assert [changes["classes_added"], changes["examples_added"]] == [[], 0]
+
+
+def test_a_model_of_the_outer_folders_keeps_them(cli, toy_benchmark, encoder, tmp_path):
+    for folder, name in zip(sorted((toy_benchmark / "train").iterdir()), ["A", "B"]):
+        shutil.copytree(folder, tmp_path / "flat" / name)
+        shutil.copytree(folder, tmp_path / "nested" / name / f"{name} of May")
+    model = tmp_path / "model"
+    cli("fit", tmp_path / "flat", "--encoder", encoder, "-o", model)
+    assert cli("update", model, tmp_path / "nested", "-o", model, "--json")["classes"] == 2
+
 
 def test_features_from_another_encoder_are_refused(cli, toy_benchmark, encoder, tmp_path):
     photos = toy_benchmark / "test"

@@ -84,6 +84,7 @@ def test_a_class_may_be_called_train(folder_with):
         (["cat/a.png", "b.png"], r"in no class folder: .*b\.png"),
         (["cat/a.png", "owl/notes.txt"], "have no images: .*owl"),
         (["notes.txt"], "has no class folders"),
+        (["train/cat/a.png", "test/b.png"], "outside their class folders, in test"),
         (
             ["train/cat/a.png", "test/cat/b.png", "more/c.png"],
             "outside their class folders, in more",

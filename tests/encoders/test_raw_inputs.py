@@ -52,8 +52,8 @@ def test_inputs_of_the_wrong_kind_are_named(checkpoint, photos):
     classifier = GraphClassifier(encoder=checkpoint()).fit(photos.items, photos.labels)
     with pytest.raises(ValueError, match="must be a list"):
         classifier.predict(photos.items[0])
-    with pytest.raises(ValueError, match="row 1 is None"):
-        classifier.predict([photos.items[0], None])
+    with pytest.raises(ValueError, match="row 1 is 7"):
+        classifier.predict([photos.items[0], 7])
 
 
 def test_a_feature_set_needs_no_encoder_that_loads(planted, tmp_path, monkeypatch, capsys):

@@ -53,6 +53,7 @@ class Changes:
     examples_relabelled: int = 0
     examples_edited: int = 0
     examples_already_held: int = 0
+    examples_not_in_source: int = 0
     corrections_kept: int = 0
     former_labels_read: int = 0
     ids_suffixed: int = 0
@@ -114,7 +115,8 @@ _COUNTS_IN_WORDS = {
     "examples_relabelled": "examples relabelled",
     "examples_edited": "examples whose input was replaced",
     "examples_already_held": "examples that it held already",
-    "corrections_kept": "rows passed over, since they were corrected or removed",
+    "examples_not_in_source": "examples that the table lacks, and that stay",
+    "corrections_kept": "rows that an earlier correction overrules",
     "former_labels_read": "rows read under their class's new label",
     "unlabelled_added": "unlabelled rows added",
     "nodes_added": "nodes added",

@@ -19,10 +19,10 @@ from ..arguments import Targets, from_tensor, vectors_by_key
 from ..examples import Examples, no_examples
 from ..fitting import extended
 from ..labels import Settings
-from ..learning import in_class_labels, read_rows, with_present_labels
+from ..learning import in_class_labels, read_rows, with_labels
 from ..model import Given, Model, reads_texts, refitted
 from ..slips import require_meant
-from ..spellings import class_labels, respelled
+from ..spellings import class_labels, present_labels, respelled
 from ..state import BaseGraphClassifier, require_own_encoder
 from .changes import Changes, changes_between, placed
 from .comparison import compared
@@ -129,28 +129,27 @@ def changed_settings(
 # %% ../../../nbs/07_classifier/upkeep/01_update.ipynb #7d98aab7
 def _in_class_labels(edits: Edits, model: Model, settings: Settings) -> Edits:
     classes = model.classes.tolist()
-    texts = {str(label) for label in classes}
-    require_meant(settings, {str(label) for label in edits.relabel.values()}, texts)
+    require_meant(settings, set(map(str, edits.relabel.values())), set(map(str, classes)))
     named = [*edits.remove, *edits.rename, *edits.relabel.values()]
-    label_of = class_labels(model.settings, named, classes) | model.former_labels
-    remove = {str(label_of[label]) for label in edits.remove}
-    rename = {str(label_of[old]): new for old, new in edits.rename.items()}
+    label_of = class_labels(model.settings, named, classes)
+    return replace(
+        edits,
+        remove={str(label_of[label]) for label in edits.remove},
+        rename={str(label_of[old]): new for old, new in edits.rename.items()},
+        relabel={id_: label_of[str(label)] for id_, label in edits.relabel.items()},
+    )
 
-    staying = [label for label in classes if str(label) not in {*remove, *rename}]
-    unmapped = [
-        label
-        for label in [*staying, *rename.values()]
-        if str(label) not in (settings.mapping or {})
-    ]
-    merged = class_labels(settings, unmapped)
-    rename = dict(zip(rename, respelled(rename.values(), merged)))
-    rename |= {
-        old: new
-        for old, new in merged.items()
-        if old in texts and old != str(new) and old not in rename
-    }
-    relabel = dict(zip(edits.relabel, respelled(edits.relabel.values(), label_of)))
-    return replace(edits, remove=remove, rename=rename, relabel=relabel)
+
+def _with_mergers(edits: Edits, model: Model, settings: Settings) -> Edits:
+    """`edits`, which also merge the unmapped classes that end at one node."""
+    going = {*edits.remove, *edits.rename}
+    largest_first = model.classes[np.argsort(-model.counts, kind="stable")].tolist()
+    new_label = {str(label): label for label in largest_first if str(label) not in going}
+    new_label |= edits.rename
+    unmapped = [label for label in new_label.values() if str(label) not in (settings.mapping or {})]
+    merged = respelled(new_label.values(), class_labels(settings, unmapped))
+    changed = {old: new for old, new in zip(new_label, merged) if old != str(new)}
+    return replace(edits, rename=edits.rename | changed)
 
 # %% ../../../nbs/07_classifier/upkeep/01_update.ipynb #b60dc8b7
 def _edited_examples(examples: Examples, edits: Edits, classes: np.ndarray) -> tuple[Examples, int]:
@@ -217,7 +216,8 @@ def _with_edits_recorded(before: Given, after: Examples, renamed: Mapping[str, A
     labels = np.array([label_of_id.get(str(id_)) for id_ in old.ids], object)
     is_gone = pd.isna(labels)
     is_relabelled = ~is_gone & (labels != old.labels.astype(str))
-    corrections = before.corrections.ready_for(old).with_past(old[is_gone], are_gone=True)
+    corrections = before.corrections.ready_for(old)
+    corrections = corrections.with_past(old[is_gone], are_gone=True)
     return corrections.with_past(old[is_relabelled], are_gone=False).with_renamed(renamed)
 
 
@@ -229,7 +229,13 @@ def _warn_of_overruled(ids: tuple[str, ...]) -> None:
             stacklevel=2,
         )
 
-# %% ../../../nbs/07_classifier/upkeep/01_update.ipynb #4ba74a7b
+# %% ../../../nbs/07_classifier/upkeep/01_update.ipynb #02078feb
+def _former_labels(model: Model, new_label: Mapping[str, Any], more: list[Any]) -> dict[str, Any]:
+    """The labels that earlier updates replaced, but for those that are to be classes again."""
+    former = {old: new for old, new in model.former_labels.items() if old not in map(str, more)}
+    return dict(zip(former, respelled(former.values(), new_label)))
+
+
 def _updated(
     classifier: BaseGraphClassifier,
     model: Model,
@@ -251,11 +257,11 @@ def _updated(
     settings = placed(given.settings, model.settings, sorted(_named_classes(given)))
 
     more = [] if isinstance(classes, str) else _several(classes)
-    former = {} if restore else model.former_labels
-    former = {old: new_label.get(str(new), new) for old, new in former.items() if old not in more}
-    former_labels_read = sum(str(label) in former for label in targets.labels)
-    targets = with_present_labels(targets, former)
+    former = {} if restore else _former_labels(model, new_label, more)
     held = [*new_label.values(), *_named_classes(given)] if model.counts.any() else []
+    former = present_labels(settings, targets.labels, held, former)
+    former_labels_read = sum(str(label) in former for label in targets.labels)
+    targets = with_labels(targets, former)
     settings, targets, more = in_class_labels(settings, targets, more, held)
     targets = _in_new_labels(targets, new_label, edits)
     more = labels_like(more, np.array([*new_label.values()] or model.classes))
@@ -269,6 +275,7 @@ def _updated(
         are_texts=reads_texts(model.encoder),
         are_weighted=targets.are_weighted,
         restore=restore,
+        freed_ids=edits.remove_ids,
     )
     old_pool, pool = pools_after(given.pool, pool, rows.examples, rows.corrections)
     given = replace(given, examples=rows.examples, pool=old_pool, corrections=rows.corrections)
@@ -280,6 +287,7 @@ def _updated(
         examples_relabelled=relabelled + rows.relabelled,
         examples_edited=rows.edited,
         examples_already_held=rows.unchanged,
+        examples_not_in_source=rows.lacking,
         corrections_kept=len(rows.overruled),
         former_labels_read=former_labels_read,
         ids_suffixed=int(np.sum(after.given.examples.ids != rows.examples.ids)),
@@ -303,7 +311,7 @@ def updated(
     after: Model | MeansModel
     if isinstance(model, Model) or any(vars(edits).values()) or isinstance(classes, str):
         model = with_examples(model, "take anything but new examples, labels and taxonomies")
-        edits = _in_class_labels(edits, model, settings)
+        edits = _with_mergers(_in_class_labels(edits, model, settings), model, settings)
         after, changes = _updated(classifier, model, X, targets, classes, edits, settings, restore)
     else:
         settings = placed(settings, model.settings, model.classes)

@@ -166,10 +166,55 @@ def test_an_id_names_one_row():
         classifier.partial_fit(X[:1] + 1, ["a"], ids=[3])
 
 
-def test_a_second_batch_whose_ids_start_again_replaces_nothing():
+@pytest.mark.parametrize("labels", ["aacc", "abca"])
+def test_a_second_batch_whose_ids_start_again_replaces_nothing(labels):
     classifier = GraphClassifier().fit(X, LABELS, ids=range(12))
-    with pytest.raises(ValueError, match="another input and another label"):
-        classifier.update(X[:4] + 1, list("aacc"), ids=range(4))
+    with pytest.raises(ValueError, match="quite another input"):
+        classifier.update(X[:4] + 1, list(labels), ids=range(4))
+
+
+TEXTS = [f"{new_text(np.random.default_rng(seed))} from ann lee" for seed in range(12)]
+
+
+def of_texts(**ids):
+    return GraphClassifier(encoder="bag/of-words", name_vectors={}).fit(TEXTS, LABELS, **ids)
+
+
+def test_a_small_batch_replaces_nothing(embedded):
+    classifier = of_texts().update(["quite new", TEXTS[1], "new too"], ["a", "b", "c"])
+    assert classifier.counts_.sum() == 14
+
+
+@pytest.mark.parametrize(
+    ("texts", "labels"),
+    [
+        ([*TEXTS[:-1], "[REDACTED]"], LABELS),
+        ([*TEXTS[:-1], "a new row", TEXTS[-1].replace("ann lee", "a client")], [*LABELS, "c"]),
+        ([TEXTS[-1].replace("ann", "A."), *TEXTS[-2::-1]], LABELS[::-1]),
+    ],
+    ids=["the last row", "behind a new row", "sorted"],
+)
+def test_an_edited_text_leaves_the_model_though_it_has_no_id(embedded, texts, labels):
+    assert rows_of(of_texts().update(texts, labels)) == sorted(zip(texts, labels))
+
+
+def test_every_text_can_be_redacted_at_once(embedded):
+    redacted = [text.replace("ann lee", "someone") for text in TEXTS]
+    classifier = of_texts(ids=range(12)).update(redacted, LABELS, ids=range(12))
+    assert rows_of(classifier) == sorted(zip(redacted, LABELS))
+
+
+@pytest.mark.parametrize("ids", [{"ids": range(12)}, {}])
+def test_a_trifling_change_to_the_old_table_undoes_nothing(embedded, ids):
+    classifier = of_texts(**ids).update(remove_ids=[0], relabel={1: "a"}, merge={"c": "b"})
+    classifier.update([f"{text}." for text in TEXTS], [label.upper() for label in LABELS], **ids)
+    distinct = classifier.model_.evidence.rows.counts
+    assert dict(zip(classifier.classes_, distinct)) == {"a": 4, "b": 7}
+
+
+def test_an_id_can_be_freed_for_another_row(embedded):
+    classifier = of_texts(ids=range(12)).update(["quite new"], ["c"], ids=[0], remove_ids=[0])
+    assert classifier.counts_.tolist() == [3, 4, 5]
 
 
 def test_an_update_with_hard_rows_is_not_reported_as_a_fall():

@@ -9,7 +9,6 @@ __all__ = ['run']
 import json
 from argparse import Namespace
 from dataclasses import replace
-from pathlib import Path
 
 import numpy as np
 

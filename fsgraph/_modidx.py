@@ -230,6 +230,7 @@ d = { 'settings': {'branch': 'main', 'doc_baseurl': '/', 'doc_host': '', 'git_ur
                                       'fsgraph.basics.clock.current_clock': ( '10_basics/clock.html#current_clock',
                                                                               'fsgraph/basics/clock.py'),
                                       'fsgraph.basics.clock.time_limit': ('10_basics/clock.html#time_limit', 'fsgraph/basics/clock.py')},
+            'fsgraph.basics.diagram': {'fsgraph.basics.diagram.flow': ('10_basics/diagram.html#flow', 'fsgraph/basics/diagram.py')},
             'fsgraph.basics.errors': { 'fsgraph.basics.errors.InputError': ('10_basics/errors.html#inputerror', 'fsgraph/basics/errors.py'),
                                        'fsgraph.basics.errors.listed': ('10_basics/errors.html#listed', 'fsgraph/basics/errors.py'),
                                        'fsgraph.basics.errors.require_choice': ( '10_basics/errors.html#require_choice',

@@ -13,9 +13,8 @@ import pandas as pd
 
 from ..basics.errors import require_count
 from ..basics.tables import write_table
-from ..classifier.model_file import load_model
-from ..classifier.upkeep.audit import confused_pairs, doubtful_examples, second_opinions
-from ..classifier.version_1 import with_examples
+from ..classifier.maintenance.audit import Audit
+from ..classifier.storage.file import load_model
 from .answer_forms import one_line
 from .options import note
 from ..graphs.matching import with_name
@@ -54,12 +53,11 @@ def _pairs_in_words(pairs: pd.DataFrame, top: int) -> str:
 def run(args: Namespace) -> None:
     """List a saved model's doubtful labels and confused classes."""
     require_count(1, top=args.top)
-    model = with_examples(load_model(args.model), "be audited")
-    opinions = second_opinions(model)
-    doubtful = doubtful_examples(model, opinions)
-    pairs = confused_pairs(model, opinions)
-
-    unjudged = int((opinions.suggested < 0).sum())
+    model = load_model(args.model)
+    audit = Audit.of(model)
+    doubtful = audit.doubtful_examples()
+    pairs = audit.confused_pairs()
+    unjudged = int((audit.suggested < 0).sum())
     if unjudged > 0:
         note(f"{unjudged:,} examples were not judged: each is all that is known of its class.")
     for path, table in [(args.out, doubtful), (args.pairs, pairs)]:
@@ -72,6 +70,6 @@ def run(args: Namespace) -> None:
         lists = {key: json.loads(table.to_json(orient="records")) for key, table in tables.items()}
         print(json.dumps(lists | {"not_judged": unjudged}, indent=1))
         return
-    print(_examples_in_words(doubtful, len(model.given.examples), args.top))
+    print(_examples_in_words(doubtful, len(model.corpus.examples), args.top))
     print()
     print(_pairs_in_words(pairs, args.top))

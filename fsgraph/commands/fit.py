@@ -13,24 +13,23 @@ from dataclasses import replace
 import numpy as np
 
 from ..basics.errors import InputError
+from ..classifier.classes import Settings, all_classes
 from ..classifier.estimator import GraphClassifier
-from ..classifier.labels import Settings, all_classes
-from ..classifier.model_encoder import ModelEncoder
-from ..classifier.predictor import rows_to_learn
-from ..classifier.slips import require_meant
-from ..classifier.verdict import verdict
+from ..classifier.inputs.label_checks import require_meant
 from fsgraph.commands.options import (
     read_classes,
     read_columns,
     read_graph,
     require_graph_for_its_flags,
 )
+from .reading import rows_to_learn
 from ..data.features import FeatureSet, has_integer_labels
 from ..data.folders import folder_tree
 from ..data.labels import is_integer
 from ..data.sources import Source, open_source
 from ..encoders.embedding import encoder_to_keep
 from ..encoders.label_text import label_vectors
+from ..encoders.model_encoder import ModelEncoder
 from ..encoders.packing import pack
 from ..graphs.label_graph import LabelGraph
 from ..graphs.matching import as_mapping
@@ -87,8 +86,7 @@ def _fitted(args: Namespace) -> GraphClassifier:
     if are_integers and _can_all_be_integers(settings):
         rows["y"], settings = _with_integer_labels(rows["y"], settings)
     of_examples = [label for label in rows["y"] if label is not None]
-    in_file = settings.classes if isinstance(settings.classes, list) else []
-    require_meant(settings, set(map(str, of_examples)), set(map(str, in_file)))
+    require_meant(settings, set(map(str, of_examples)), set(map(str, settings.listed_classes)))
     labels = all_classes(settings, of_examples).tolist()
     selected = settings.select(labels)
 
@@ -124,4 +122,4 @@ def run(args: Namespace) -> None:
         f"Wrote {args.out}: {len(counts):,} classes ({sum(counts == 1):,} with one example) "
         f"from {counts.sum():,} examples.\n"
     )
-    print(verdict(classifier))
+    print(classifier.summary())

@@ -15,24 +15,13 @@ from typing import Any
 
 from ..basics.errors import InputError, listed
 from ..basics.tables import as_frame, find_header, from_text, no_header, read_lines
-from ..classifier.inputs import require_modality
-from ..classifier.labels import all_classes
+from ..classifier.classes import all_classes
+from ..classifier.maintenance.changes import changes_in_words
+from ..classifier.maintenance.edits import labels_like
 from ..classifier.model import Model
-from fsgraph.classifier.predictor import (
-    features_for,
-    in_folders_of,
-    load_classifier,
-    required_encoder,
-    rows_to_learn,
-)
-from ..classifier.upkeep.changes import changes_in_words
-from ..classifier.upkeep.renaming import labels_like
-from ..classifier.verdict import verdict
-from ..classifier.version_1 import MeansModel
 from .options import read_classes, read_columns, read_graph
-from ..data.features import FeatureSet
+from .reading import load_classifier, open_examples, rows_to_learn
 from ..data.folders import folder_tree, folders_of
-from ..data.sources import Source, open_source
 from ..encoders.label_text import label_vectors
 from ..graphs.label_graph import LabelGraph
 from ..graphs.matching import as_mapping
@@ -64,20 +53,9 @@ def _read_pairs(path: Path | None, headers: Sequence[tuple[str, str]]) -> dict[s
         )
     return dict(zip(table[key], table[value]))
 
-# %% ../../nbs/09_commands/13_update.ipynb #e9a18637
-def _new_rows(model: Model | MeansModel, args: Namespace) -> Source | FeatureSet | None:
-    if args.source is None:
-        return None
-    source = open_source(args.source, "train", read_columns(args, model.table_columns))
-    source = in_folders_of(model, source)
-    if isinstance(source, FeatureSet):
-        return features_for(model, source)
-    require_modality(required_encoder(model).identity.modality, source.modality)
-    return source
-
 # %% ../../nbs/09_commands/13_update.ipynb #b17807b2
 def _label_text(
-    model: Model | MeansModel,
+    model: Model,
     args: Namespace,
     labels: Sequence[str | None],
     classes: list[str] | str | None,
@@ -95,7 +73,8 @@ def _label_text(
     )
     more = [label for label in labels if label is not None]
     more += classes if isinstance(classes, list) else []
-    every_label = all_classes(settings, [*model.classes, *labels_like(more, model.classes)])
+    held = model.classes.labels
+    every_label = all_classes(settings, [*held, *labels_like(more, held)])
     new = [label for label in map(str, every_label) if label not in (settings.label_text or {})]
     if not new:
         return None
@@ -105,12 +84,14 @@ def _label_text(
 def run(args: Namespace) -> None:
     """Update a saved model, save it, and say what changed."""
     classifier = load_classifier(args.model, args.device)
-    source = _new_rows(classifier.model_, args)
+    model = classifier.model_
+    columns = read_columns(args, model.table_columns)
+    source = None if args.source is None else open_examples(model, args.source, "train", columns)
     rows = rows_to_learn(source)
     classes = read_classes(args.classes)
     graph = read_graph(args, args.graph)
     folders = None if source is None else source.meta.get("folders")
-    if graph is None and folders and folders_of(classifier.model_.settings.graph):
+    if graph is None and folders and folders_of(model.settings.graph):
         graph = folder_tree(folders)
     classifier.update(
         **rows,
@@ -122,7 +103,7 @@ def run(args: Namespace) -> None:
         graph=graph,
         mapping=args.mapping,
         keep_unknown=args.keep_unknown or None,
-        label_text=_label_text(classifier.model_, args, rows["y"], classes, graph),
+        label_text=_label_text(model, args, rows["y"], classes, graph),
         restore=args.restore,
     )
     classifier.save(args.out)
@@ -135,5 +116,4 @@ def run(args: Namespace) -> None:
         return
     print(f"Wrote {args.out}: {len(counts):,} classes from {counts.sum():,} examples.\n")
     print(changes_in_words(classifier.changes_))
-    if isinstance(classifier.model_, Model):
-        print(f"\n{verdict(classifier)}")
+    print(f"\n{classifier.summary()}")

@@ -30,7 +30,7 @@ def classifier(train, tree):
 
 
 @pytest.fixture(scope="session")
-def twin(train):
+def baseline(train):
     """The same without the graph."""
     return GraphClassifier(class_prior="equal").fit(train.features, train.labels)
 

@@ -12,15 +12,22 @@ from sklearn.utils.estimator_checks import parametrize_with_checks
 
 from fsgraph import GraphClassifier, LabelGraph
 from fsgraph.analysis.metrics import calibration_error
-from fsgraph.classifier.verdict import verdict
 
 
 def accuracy(classifier, data):
     return classifier.score(data.features, data.labels)
 
 
-@pytest.mark.filterwarnings("ignore:These examples repeat")
-@parametrize_with_checks([GraphClassifier()])
+# The checks label their rows with small numbers, and with a few words.
+LABELS = [*range(-1, 60), 0.0, 1.0, "one", "two", "three", "class1", "class2"]
+HAS_THEM_ALL = LabelGraph.from_edges([(f"f{place % 2}", one) for place, one in enumerate(LABELS)])
+HAS_SOME = LabelGraph.from_edges([("root", 0), ("root", "pair"), ("pair", 1), ("pair", 2)])
+
+
+@pytest.mark.filterwarnings("ignore:These examples repeat", "ignore:The label -1")
+@parametrize_with_checks(
+    [GraphClassifier(), GraphClassifier(HAS_THEM_ALL), GraphClassifier(HAS_SOME, keep_unknown=True)]
+)
 def test_scikit_learns_conventions(estimator, check):
     check(estimator)
 
@@ -30,9 +37,9 @@ def test_in_a_pipeline(planted, tree):
     assert cross_val_score(pipeline, planted.features.numpy(), planted.labels, cv=2).min() > 0.35
 
 
-def test_the_graph_helps_rare_classes(classifier, twin, held_out):
+def test_the_graph_helps_rare_classes(classifier, baseline, held_out):
     rare = held_out[held_out.split != "base"]
-    assert accuracy(classifier, rare) > accuracy(twin, rare) + 0.03
+    assert accuracy(classifier, rare) > accuracy(baseline, rare) + 0.03
 
 
 def test_relatives_are_siblings(classifier):
@@ -88,19 +95,19 @@ def test_ten_classes_of_one_example(planted, tree):
     assert accuracy(classifier, ten) > 0.35
 
 
-def test_a_flat_taxonomy_changes_nothing(train, held_out, twin):
+def test_a_flat_taxonomy_changes_nothing(train, held_out, baseline):
     flat = LabelGraph.from_edges([("all", label) for label in train.classes])
     classifier = GraphClassifier(flat, class_prior="equal").fit(train.features, train.labels)
-    expected = twin.predict_proba(held_out.features)
+    expected = baseline.predict_proba(held_out.features)
     assert np.allclose(classifier.predict_proba(held_out.features), expected, atol=1e-4)
-    assert "does not help" in verdict(classifier)
+    assert "does not help" in classifier.summary()
     assert classifier.relatives("c07").empty
 
 
-def test_the_order_of_the_rows_does_not_matter(train, held_out, twin):
+def test_the_order_of_the_rows_does_not_matter(train, held_out, baseline):
     shuffled = train[np.random.default_rng(0).permutation(len(train))]
     classifier = GraphClassifier(class_prior="equal").fit(shuffled.features, shuffled.labels)
-    expected = twin.predict_proba(held_out.features)
+    expected = baseline.predict_proba(held_out.features)
     assert np.array_equal(classifier.predict_proba(held_out.features), expected)
 
 
@@ -199,7 +206,7 @@ def test_the_callers_array_can_be_reused(held_out):
     classifier = GraphClassifier().fit(x, held_out.labels[::10])
     kept = x.copy()
     x[:] = 0
-    assert np.array_equal(classifier.model_.given.examples.x, kept)
+    assert np.array_equal(classifier.model_.corpus.examples.x, kept)
 
 
 @pytest.mark.parametrize(

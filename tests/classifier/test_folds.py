@@ -1,16 +1,17 @@
 import numpy as np
 import pytest
 
-from fsgraph.classifier.examples import distinct_rows, numbered
+from fsgraph.classifier.corpus import Corpus, Kind, distinct_examples
 from fsgraph.classifier.folds import MOST_TESTED, draw_folds
+from fsgraph.data.copies import copy_groups
 
 
 def rows_of(counts, x=None):
     codes = np.repeat(np.arange(len(counts)), counts)
     if x is None:
         x = np.random.default_rng(0).standard_normal((len(codes), 4))
-    examples = numbered(x, codes)
-    return distinct_rows(examples, np.arange(len(counts)))
+    corpus = Corpus.of(Kind.EXAMPLE, x, codes, groups=copy_groups(x))
+    return distinct_examples(corpus, np.arange(len(counts)))
 
 
 def test_every_row_is_tested_once_and_never_kept_meanwhile():

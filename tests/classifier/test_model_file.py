@@ -1,22 +1,45 @@
+from functools import partial
 from pathlib import Path
 
 import numpy as np
 import pandas as pd
 import pytest
-import torch
 
 from fsgraph import GraphClassifier, LabelGraph
 from fsgraph.basics.storage import load_tensors
+from fsgraph.classifier import fit
+from fsgraph.classifier.signals.centroids import Centroids
+from fsgraph.classifier.signals.neighbours import Neighbours
+from fsgraph.classifier.space import Geometry
 
 RELEASED_MODEL = Path(__file__).parents[1] / "stored/v1/model.safetensors"
 
 
-def test_a_version_1_file_is_written_back_as_it_was(tmp_path):
-    GraphClassifier.load(RELEASED_MODEL).save(tmp_path / "model")
-    old_tensors, old_header = load_tensors(RELEASED_MODEL, "model")
-    tensors, header = load_tensors(tmp_path / "model", "model")
-    assert header == old_header
-    torch.testing.assert_close(tensors, old_tensors, rtol=0, atol=0)
+def test_a_version_1_model_answers_alike_once_it_is_saved_again(tmp_path):
+    old = GraphClassifier.load(RELEASED_MODEL)
+    old.save(tmp_path / "model")
+    new = GraphClassifier.load(tmp_path / "model")
+    x = np.random.default_rng(0).normal(size=(20, old.n_features_in_))
+    assert np.array_equal(new.predict_proba(x), old.predict_proba(x))
+    assert np.array_equal(new.counts_, old.counts_)
+    with pytest.raises(ValueError, match="Fit it again"):
+        new.audit()
+
+
+def test_a_model_keeps_the_constants_that_it_was_fitted_with(
+    baseline, train, monkeypatch, tmp_path
+):
+    other = partial(Geometry, shrinkage_floor=0.2, neighbours=5, vote_ridge=1)
+    with monkeypatch.context() as patch:
+        patch.setattr(fit, "Geometry", other)
+        patch.setattr(fit, "FAMILIES", [Centroids(ridge=9), Neighbours(scale=3)])
+        fitted = GraphClassifier(class_prior="equal").fit(train.features, train.labels)
+    fitted.save(tmp_path / "model")
+
+    x = train.features + 1
+    answers = GraphClassifier.load(tmp_path / "model").predict_proba(x)
+    assert np.allclose(answers, fitted.predict_proba(x))
+    assert not np.allclose(answers, baseline.predict_proba(x), atol=0.01)
 
 
 def test_integer_labels_and_column_names_survive_saving(train, tmp_path):
@@ -42,7 +65,7 @@ def test_label_text_and_a_mapping_from_a_file_survive_saving(train, tree, write,
 
     loaded = GraphClassifier.load(tmp_path / "model")
     assert loaded.mapping == {"first": "c00"}
-    assert "label text" in loaded.model_.calibration.blend.weights
+    assert "label text" in loaded.model_.predictor.blend.weights
     expected = classifier.predict_proba(train.features)
     assert np.allclose(loaded.predict_proba(train.features), expected)
 
@@ -75,7 +98,7 @@ def test_names_weights_ids_and_a_pool_survive_saving(catalogue, rows, tmp_path):
 
     loaded = GraphClassifier.load(tmp_path / "model")
     assert loaded.report_ == classifier.report_
-    assert loaded.model_.given.examples.ids.tolist() == ids
+    assert loaded.model_.corpus.examples.ids.tolist() == ids
     assert np.allclose(loaded.predict_proba(pool), classifier.predict_proba(pool))
 
     for model in (classifier, loaded):
@@ -96,8 +119,8 @@ def test_the_graph_is_not_in_the_header(classifier, tmp_path):
     assert header == {"kind": "model", "version": 3, "encoder": None}
 
 
-def test_a_damaged_description_is_called_damaged(twin, tmp_path, write):
-    twin.save(tmp_path / "model")
+def test_a_damaged_description_is_called_damaged(baseline, tmp_path, write):
+    baseline.save(tmp_path / "model")
     damaged = (tmp_path / "model").read_bytes().replace(b'"labels"', b"\xff" * 8)
     with pytest.raises(ValueError, match="damaged"):
         GraphClassifier.load(write("model", damaged))

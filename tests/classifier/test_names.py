@@ -2,7 +2,7 @@ import numpy as np
 import pytest
 
 from fsgraph import GraphClassifier, LabelGraph
-from fsgraph.classifier.names import unit
+from fsgraph.basics.vectors import unit
 
 
 def fitted(catalogue, names, train=None, graph=None):
@@ -66,7 +66,8 @@ def test_classes_with_no_name_are_not_crowded_out(catalogue, nameless):
 def test_the_families_names_serve_where_the_classes_have_none(catalogue):
     of_families = {node: catalogue.name_vectors[node] for node in catalogue.graph.roots}
     classifier = fitted(catalogue, of_families, graph=catalogue.graph)
-    assert classifier.model_.evidence.knowledge.lineage.trust > 0.5
+    (ancestors,) = [one for one in classifier.model_.predictor.families if one.name == "ancestors"]
+    assert ancestors.name_numbers["trust"] > 0.5
 
 
 @pytest.mark.parametrize("classes_with_an_example", [1, 4, 36])

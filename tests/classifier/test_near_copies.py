@@ -4,8 +4,7 @@ import numpy as np
 import pytest
 
 from fsgraph import GraphClassifier
-from fsgraph.classifier.examples import bare
-from fsgraph.classifier.near_copies import links_by_wording, near_copies
+from fsgraph.data.near_copies import links_by_wording, near_copies
 
 CHANGES = {
     "case": lambda text, number: [f"{text.upper()}."],
@@ -105,7 +104,7 @@ def test_small_tight_classes_are_no_copies(shot, wrong_labels):
     y = np.arange(20 * shot) % 20
     x = rng.normal(size=(20, 64))[y] + 0.2 * rng.normal(size=(len(y), 64))
     y[:wrong_labels] += 1
-    groups = near_copies(bare(x), y, are_texts=False).groups
+    groups, _ = near_copies(x, [None] * len(x), y, are_texts=False, are_raw=False)
     assert len(set(groups)) == len(x)
 
 

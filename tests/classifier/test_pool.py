@@ -38,12 +38,12 @@ def test_unlabelled_examples_help_however_they_are_given(
     assert np.allclose(mixed.predict_proba(test.features), helped.predict_proba(test.features))
 
 
-def test_a_pool_that_does_not_help_changes_nothing(train, held_out, twin):
+def test_a_pool_that_does_not_help_changes_nothing(train, held_out, baseline):
     strangers = 5 * np.random.default_rng(0).normal(size=(500, 32))
     classifier = GraphClassifier(class_prior="equal")
     classifier.fit(train.features, train.labels, unlabelled=strangers)
     assert classifier.report_["pool"] == "ignored"
-    expected = twin.predict_proba(held_out.features)
+    expected = baseline.predict_proba(held_out.features)
     assert np.allclose(classifier.predict_proba(held_out.features), expected, atol=0.02)
 
 
@@ -54,13 +54,15 @@ def test_in_a_pipeline(two_each, pool):
     x = two_each.features.numpy()
     labels = list(two_each.labels) + [None] * len(pool)
     as_rows = pipeline().fit(np.concatenate([x, pool]), labels)
-    assert as_rows["model"].model_.given.pool.x.shape == (len(pool), 8)
+    assert as_rows["model"].model_.corpus.of_kind("unlabelled").x.shape == (len(pool), 8)
 
     with sklearn.config_context(enable_metadata_routing=True):
         routed = pipeline(transform_input=["unlabelled"])
         routed.fit(x, two_each.labels, unlabelled=pool.numpy())
     assert np.allclose(
-        routed["model"].model_.given.pool.x, routed["pca"].transform(pool), atol=1e-5
+        routed["model"].model_.corpus.of_kind("unlabelled").x,
+        routed["pca"].transform(pool),
+        atol=1e-5,
     )
 
     with pytest.raises(ValueError, match="transform_input"):

@@ -1,22 +1,23 @@
 import numpy as np
 import pytest
 
-from fsgraph.classifier.scoring import score_model
-
 
 @pytest.fixture(scope="module")
 def scored(classifier, held_out):
-    return score_model(classifier.model_, held_out)
+    report = classifier.score_report(held_out.features, held_out.labels)
+    return report.rows, report.summary
 
 
-def test_the_baseline_is_the_twin_that_never_had_a_graph(scored, classifier, twin, held_out):
+def test_the_baseline_is_the_classifier_that_never_had_a_graph(
+    scored, classifier, baseline, held_out
+):
     rows, _ = scored
-    assert rows.baseline.tolist() == twin.predict(held_out.features).tolist()
+    assert rows.baseline.tolist() == baseline.predict(held_out.features).tolist()
     assert rows.graph.tolist() == classifier.predict(held_out.features).tolist()
     assert ((rows["rank"] == 0) == (rows.graph == rows.label)).all()
 
-    codes = np.searchsorted(twin.classes_, held_out.labels)
-    chance = twin.predict_proba(held_out.features)[np.arange(len(codes)), codes]
+    codes = np.searchsorted(baseline.classes_, held_out.labels)
+    chance = baseline.predict_proba(held_out.features)[np.arange(len(codes)), codes]
     assert np.allclose(rows.hardness, np.log((1 - chance) / chance), atol=1e-3)
 
 
@@ -33,3 +34,17 @@ def test_falling_back_names_fewer_classes_and_still_informs(scored):
     fallback = summary["fallback"]["graph"]
     assert 0 < fallback["accuracy"] < summary["top_k"]["1"]
     assert fallback["accuracy"] < fallback["information"] < 90
+
+
+def test_python_gives_the_report_that_the_command_gives(cli, classifier, planted, tmp_path):
+    rows = planted[::7]  # some are the model's own
+    classifier.save(tmp_path / "model")
+    rows.save(tmp_path / "rows.npz")
+    report = classifier.score_report(rows.features, rows.labels, top=2)
+    assert report.summary["own_examples"] > 0
+
+    command = ["score", tmp_path / "model", tmp_path / "rows.npz", "--top", 2]
+    assert cli(*command, "--json") == report.summary
+    assert cli(*command, "--report", tmp_path / "theirs.html").strip() == str(report)
+    report.write(tmp_path / "ours.html")
+    assert "Audit of the labels" in (tmp_path / "ours.html").read_text()

@@ -106,7 +106,7 @@ def test_later_codes_that_lost_their_zeros_are_refused_too():
 
 def test_a_mapping_says_that_a_short_code_is_meant():
     classifier = GraphClassifier(ZEROS, mapping={"11": "11", "12": "012"}).fit(X, ["11", "12"] * 3)
-    assert classifier.model_.graph.class_nodes == {"11": "11", "12": "012"}
+    assert classifier.model_.classes.graph.class_nodes == {"11": "11", "12": "012"}
 
 
 @pytest.mark.parametrize(

@@ -111,5 +111,5 @@ def test_a_table_and_its_feature_set_have_the_same_rows(cli):
     cli("embed", "desk.csv", "-o", "desk.npz")
     cli("update", "model", "--remove-ids", 1, "-o", "model")
     assert cli("update", "model", "desk.npz", "-o", "model", "--json")["examples"] == 6
-    assert GraphClassifier.load("model").model_.given.examples.contents[0] == "money back please"
+    assert GraphClassifier.load("model").model_.corpus.examples.contents[0] == "money back please"
     assert cli("update", "model", "desk.csv", "--restore", "-o", "model", "--json")["examples"] == 7

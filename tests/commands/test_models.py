@@ -139,7 +139,7 @@ def test_the_report_as_json_is_the_models_own(cli, odd):
     assert classifier.class_prior == "observed"
     assert report["classes"] == 48 + 6 + 1
     assert report["estimated_accuracy"] == vars(classifier.estimated_accuracy_)
-    assert classifier.model_.given.examples.ids[5] == "0040"
+    assert classifier.model_.corpus.examples.ids[5] == "0040"
 
 
 def test_a_file_called_leaves_is_still_a_file(cli, odd, write):

@@ -30,10 +30,10 @@ def shop(cli, embedded, write, tmp_path, monkeypatch):
 
 
 def test_columns_are_joined_and_a_row_with_no_label_is_the_pool(shop):
-    given = GraphClassifier.load("model").model_.given
+    given = GraphClassifier.load("model").model_.corpus
     assert given.examples.ids[0] == "007"
     assert given.examples.contents[0] == "=tent canvas pegs tent"
-    assert len(given.pool) == 1
+    assert len(given.of_kind("unlabelled")) == 1
 
 
 def test_a_model_remembers_its_columns(shop, cli, write):

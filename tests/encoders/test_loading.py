@@ -178,9 +178,7 @@ def test_an_encoders_own_prompt_is_used_from_first_to_last(tmp_path, name, setti
     assert np.allclose(stored.embed(TEXTS), prompted, atol=0.03)
 
 
-def test_vectors_that_were_made_with_no_prompt_keep_an_encoder_with_none(
-    cli, tmp_path, write, capsys
-):
+def test_vectors_that_were_made_with_no_prompt_keep_an_encoder_with_none(cli, tmp_path, write):
     folder = with_prompts(tmp_path / "e5-base", prompts={"query": "query: "})
     plain = SentenceTransformer(folder).encode(TEXTS)
     identity = make_encoder(folder, "text").identity.to_json()
@@ -197,8 +195,9 @@ def test_vectors_that_were_made_with_no_prompt_keep_an_encoder_with_none(
 
     table = write("t.csv", "label,text\na,cat")
     cli("embed", table, "--encoder", folder, "-o", tmp_path / "new.npz")
-    assert main(["predict", str(tmp_path / "model"), str(tmp_path / "new.npz")]) == 0
-    assert "That may cost accuracy" in capsys.readouterr().err
+    assert "prompt 'query: '" in cli(
+        "predict", tmp_path / "model", tmp_path / "new.npz", fails=True
+    )
 
 
 LONG_TEXTS = ["cat " * 10, "dog " * 11] * 300  # it reads ten words, and two tokens of its own

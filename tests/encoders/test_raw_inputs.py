@@ -27,7 +27,7 @@ def test_paths_pictures_and_vectors_give_the_same_answers(checkpoint, photos):
         [Image.open(item).convert("RGBA") for item in photos.items],
         pd.Series(photos.items, index=range(10, 15)),
         pd.DataFrame({"path": photos.items}),
-        classifier.model_.given.examples.x,
+        classifier.model_.corpus.examples.x,
     ]
     for form in forms:
         assert np.allclose(classifier.predict_proba(form), expected)
@@ -40,7 +40,9 @@ def test_a_second_fit_keeps_the_encoder_and_its_size(cli, checkpoint, photos, tm
     Path(encoder).unlink()
 
     classifier = GraphClassifier.load(tmp_path / "model")
-    classifier.fit(classifier.model_.given.examples.x[:3], ["x", "y", "z"]).save(tmp_path / "model")
+    classifier.fit(classifier.model_.corpus.examples.x[:3], ["x", "y", "z"]).save(
+        tmp_path / "model"
+    )
     assert cli("predict", tmp_path / "model", photos.items[1], "--top", 1).split()[1] == "y"
     assert GraphClassifier.load(tmp_path / "model").model_.encoder.identity.size == 32
 

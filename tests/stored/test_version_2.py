@@ -12,7 +12,7 @@ def test_version_2_model_answers_as_it_did_and_still_learns(tmp_path):
     model = GraphClassifier.load(V2 / "model.safetensors")
     queries = np.loadtxt(V2 / "queries.txt")
     assert np.allclose(model.predict_proba(queries), np.loadtxt(V2 / "answers.txt"), atol=1e-3)
-    assert model.model_.given.examples.ids[7] == "row 7"
+    assert model.model_.corpus.examples.ids[7] == "row 7"
 
     model.save(tmp_path / "model")
     again = GraphClassifier.load(tmp_path / "model")

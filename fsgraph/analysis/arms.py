@@ -11,7 +11,6 @@ from dataclasses import dataclass, replace
 
 import numpy as np
 import torch
-from torch import Tensor
 from tqdm import tqdm
 
 from .answers import Answers, chunks, prepared, scores_of
@@ -49,76 +48,6 @@ def passes_of(arm: str, graph: LabelGraph | None, episodes: int, seed: int) -> I
         yield Pass(graph, range(episodes))
 
 # %% ../../nbs/05_analysis/02_arms.ipynb #25f9579e
-@dataclass(frozen=True)
-class _Shared:
-    """What every arm is given."""
-
-    inputs: Tensor
-    base: FeatureSet
-    val: FeatureSet | None
-    plan: Plan
-    settings: Settings
-    among_all: bool
-    progress_bar: tqdm
-
-# %% ../../nbs/05_analysis/02_arms.ipynb #156c9218
-def _run_pass(learner: Learner, one: Pass, shared: _Shared, answers: Mapping[str, Answers]) -> None:
-    """Fill in the answers of each ranking, for the episodes of one pass."""
-    plan = shared.plan
-    way = plan.classes.shape[1]
-    top_k = shared.settings.top_k
-    ready = prepared(learner, shared.base, one.graph, shared.settings.seed, shared.val)
-
-    for chunk in chunks(plan, one.span, shared.inputs, extras_of(ready).chunk):
-        scores = scores_of(ready, shared.inputs, plan, chunk, with_base=shared.among_all)
-        truth = plan.query_labels[chunk]
-        answers["episode"].fill(chunk, scores[..., :way], truth, top_k)
-        if shared.among_all:
-            answers["all"].fill(chunk, scores, truth, top_k)
-        shared.progress_bar.update(len(truth))
-
-
-def _run_arm(
-    arm: str, learner: Learner, graph: LabelGraph | None, shared: _Shared
-) -> dict[str, Answers]:
-    """One arm's answers, for each ranking."""
-    answers = {"episode": Answers.blank(shared.plan)}
-    if shared.among_all:
-        answers["all"] = Answers.blank(shared.plan)
-
-    seed = shared.settings.seed
-    for one in passes_of(arm, graph, len(shared.plan), seed):
-        with seeded(seed):
-            _run_pass(learner, one, shared, answers)
-    return answers
-
-# %% ../../nbs/05_analysis/02_arms.ipynb #8b9df32c
-def _arms_to_run(learners: Mapping[str, Learner], graph: LabelGraph | None) -> list[str]:
-    arms = [arm for arm in ARMS if arm in learners]
-    if graph is None:
-        return [arm for arm in arms if arm not in _NEED_A_GRAPH]
-    return arms
-
-
-def _validation_for(
-    learners: Mapping[str, Learner], features: FeatureSet, split: str
-) -> FeatureSet | None:
-    """What the learners may be calibrated on. That is never the classes that are scored."""
-    if split == "val":
-        return None
-    if all(extras_of(learner).calibrate is None for learner in learners.values()):
-        return None
-    return part(features, "val")
-
-
-def _hardness_of(plan: Plan, inputs: Tensor) -> Tensor:
-    omega = torch.zeros(len(plan))
-    for chunk in chunks(plan, range(len(plan)), inputs):
-        truth = plan.query_labels[chunk].to(inputs.device)
-        omega[chunk] = hardness(plan.gather(inputs, chunk), truth)
-    return omega
-
-# %% ../../nbs/05_analysis/02_arms.ipynb #27c772d8
 def run_arms(
     learners: Mapping[str, Learner],
     graph: LabelGraph | None,
@@ -137,26 +66,46 @@ def run_arms(
     features = replace(features, features=features.features.to(choose_device(device)))
     inputs = features.features
     base = part(features, "base")
-    val = _validation_for(learners, features, settings.split)
-    arms = _arms_to_run(learners, graph)
+    # A learner may be calibrated on the validation classes, unless those are the test.
+    calibrates = any(extras_of(learner).calibrate is not None for learner in learners.values())
+    val = part(features, "val") if calibrates and settings.split != "val" else None
+
+    left_out = _NEED_A_GRAPH if graph is None else ()
+    arms = [arm for arm in ARMS if arm in learners and arm not in left_out]
+    columns = {"episode": slice(plan.classes.shape[1])}
+    if among_all:
+        columns["all"] = slice(None)
+    answers = {ranking: {arm: Answers.blank(plan) for arm in arms} for ranking in columns}
+
+    def run_pass(arm: str, one: Pass, bar: tqdm) -> None:
+        ready = prepared(learners[arm], base, one.graph, settings.seed, val)
+        for chunk in chunks(plan, one.span, inputs, extras_of(ready).chunk):
+            scores = scores_of(ready, inputs, plan, chunk, with_base=among_all)
+            truth = plan.query_labels[chunk]
+            for ranking, ranked in columns.items():
+                answers[ranking][arm].fill(chunk, scores[..., ranked], truth, settings.top_k)
+            bar.update(len(truth))
 
     hide = None if progress else True  # with None, tqdm draws only on a terminal
     total = len(arms) * len(plan)
     with tqdm(total=total, unit="episode", disable=hide, leave=False, delay=1) as bar:
-        shared = _Shared(inputs, base, val, plan, settings, among_all, bar)
-        by_arm = {arm: _run_arm(arm, learners[arm], graph, shared) for arm in arms}
+        for arm in arms:
+            for one in passes_of(arm, graph, len(plan), settings.seed):
+                with seeded(settings.seed):
+                    run_pass(arm, one, bar)
 
-    omega = _hardness_of(plan, inputs)
-    results = {}
-    for ranking in by_arm["baseline"]:
-        record = Record(
-            settings=settings,
-            plan=plan,
-            answers={arm: answers[ranking] for arm, answers in by_arm.items()},
-            hardness=omega,
-            graph=graph,
-            transductive=bool(extras_of(learners["graph"]).transductive),
-            device=inputs.device.type,
-        )
-        results[ranking] = Result(record)
-    return results
+    omega = torch.zeros(len(plan))
+    for chunk in chunks(plan, range(len(plan)), inputs):
+        truth = plan.query_labels[chunk].to(inputs.device)
+        omega[chunk] = hardness(plan.gather(inputs, chunk), truth)
+
+    record = Record(
+        settings=settings,
+        plan=plan,
+        answers=answers["episode"],
+        hardness=omega,
+        graph=graph,
+        transductive=bool(extras_of(learners["graph"]).transductive),
+        device=inputs.device.type,
+    )
+    return {ranking: Result(replace(record, answers=answers[ranking])) for ranking in columns}

@@ -13,8 +13,8 @@ import numpy as np
 import pandas as pd
 
 from ..basics.intervals import estimate
-from ..graphs.kernels import ancestor_matrix
 from ..graphs.label_graph import LabelGraph
+from ..graphs.taxonomy import ancestor_matrix
 
 # %% ../../nbs/05_analysis/07_metrics.ipynb #b116d335
 _BINS = 15

@@ -72,6 +72,12 @@ class Record:
         """An arm's accuracy in each episode, in percent."""
         return 100 * self.answers[arm].correct.numpy().mean(1)
 
+    def main_arm(self, asked: str | None) -> str:
+        """The arm that is asked for, or else the graph arm if it was run, or else the baseline."""
+        arm = asked or ("graph" if "graph" in self.answers else "baseline")
+        require_choice("arm", arm, self.answers)
+        return arm
+
     def _by_unit(self, arm: str, over: str) -> np.ndarray:
         """One value for each episode, or for a bootstrap over classes, one for each query."""
         require_choice("over", over, ("episodes", "classes"))
@@ -95,61 +101,6 @@ class Record:
         if arm not in self.answers or arm == "baseline":
             return None
         return self._estimate(self._by_unit(arm, over) - self._by_unit("baseline", over), over)
-
-# %% ../../nbs/05_analysis/04_result.ipynb #09f54099
-def _settings_json(record: Record) -> dict[str, Any]:
-    graph_size = None
-    if record.graph is not None:
-        graph_size = {"nodes": len(record.graph.nodes), "edges": len(record.graph.edges)}
-    found = {"transductive": record.transductive, "graph": graph_size, "device": record.device}
-    return asdict(record.settings) | found
-
-
-def _estimates_json(record: Record, over: str) -> dict[str, Any]:
-    estimates = {arm: record.accuracy(arm, over) for arm in ARMS}
-    estimates["gain"] = record.gain("graph", over)
-    for arm in ("shuffled", "text", "graph_text"):
-        estimates[f"{arm}_gain"] = record.gain(arm, over)
-    return {key: None if value is None else asdict(value) for key, value in estimates.items()}
-
-# %% ../../nbs/05_analysis/04_result.ipynb #1deaafab
-def _mean_and_ci95(value: Estimate | None) -> list[float]:
-    return [np.nan, np.nan] if value is None else [value.mean, value.ci95]
-
-
-def _arm_frame(record: Record, over: str) -> pd.DataFrame:
-    rows = {}
-    for arm in record.answers:
-        accuracy = _mean_and_ci95(record.accuracy(arm, over))
-        rows[arm] = accuracy + _mean_and_ci95(record.gain(arm, over))
-    columns = ["accuracy", "accuracy_ci95", "gain", "gain_ci95"]
-    return pd.DataFrame.from_dict(rows, "index", columns=columns).rename_axis("arm")
-
-
-def _episode_frame(record: Record) -> pd.DataFrame:
-    names = np.array(record.plan.names, dtype=object)
-    classes = [tuple(row) for row in names[record.plan.classes.numpy()]]
-    table = pd.DataFrame({"classes": classes, "hardness": record.hardness.numpy()})
-    for arm in record.answers:
-        table[arm] = record.by_episode(arm)
-    for arm, answers in record.answers.items():
-        table[f"{arm}_loss"] = answers.loss.numpy()
-    return table.rename_axis("episode")
-
-# %% ../../nbs/05_analysis/04_result.ipynb #74888a3d
-def _class_frame(record: Record) -> pd.DataFrame:
-    plan = record.plan
-    true_class = plan.classes.gather(1, plan.query_labels).flatten().numpy()
-    right = pd.DataFrame()
-    for arm, answers in record.answers.items():
-        right[arm] = 100.0 * answers.correct.flatten().numpy()
-
-    by_class = right.groupby(true_class)
-    table = by_class.mean()
-    table["queries"] = by_class.size()
-    if "graph" in table:
-        table["gain"] = table.graph - table.baseline
-    return table.rename(index=dict(enumerate(plan.names))).rename_axis("class")
 
 # %% ../../nbs/05_analysis/04_result.ipynb #3f30aecf
 INTERVAL_NOTE = (
@@ -209,44 +160,13 @@ def search_lines(record: Record) -> list[str]:
     return lines
 
 # %% ../../nbs/05_analysis/04_result.ipynb #27bfbc64
-def _latex_of(record: Record) -> str:
-    styled = table_of(record).style.format(_as_mathematics)
-    styled.format_index(escape="latex", axis="columns")
-    table = styled.to_latex(hrules=True, column_format="lrrrr")
-    comments = [f"% {line}\n" for line in [title_of(record), *search_lines(record)]]
-    return "".join(comments) + table
+_NOT_MEASURED = Estimate(np.nan, np.nan)
 
 
 def _as_mathematics(cell: str) -> str:
-    if not cell:
-        return ""
-    return "$" + cell.replace("±", r"\pm") + "$"
-
-# %% ../../nbs/05_analysis/04_result.ipynb #b4538a55
-def _require_same_queries(first: Plan, second: Plan) -> None:
-    if first.names != second.names or not torch.equal(first.query_rows, second.query_rows):
-        raise InputError(
-            "These results are on different episodes. "
-            "Use the same data, seed, way, queries and number of episodes."
-        )
+    return "$" + cell.replace("±", r"\pm") + "$" if cell else ""
 
 
-def _side(record: Record, arm: str | None) -> np.ndarray:
-    """The accuracies that stand for `record` in a comparison."""
-    if not arm:
-        arm = "graph" if "graph" in record.answers else "baseline"
-    require_choice("arm", arm, record.answers)
-    return record.by_episode(arm)
-
-# %% ../../nbs/05_analysis/04_result.ipynb #b6f2df4f
-def _measuring_graph(record: Record, graph: LabelGraph | str | Path | None) -> LabelGraph:
-    if graph is not None:
-        return as_graph(graph).select(record.plan.names)
-    if record.graph is None:
-        raise InputError("This evaluation used no graph. Give the one to measure mistakes in.")
-    return record.graph
-
-# %% ../../nbs/05_analysis/04_result.ipynb #4a5e2e1c
 class Result:
     """What `evaluate` returns. Print it for a table.
 
@@ -259,25 +179,45 @@ class Result:
 
     def __init__(self, record: Record) -> None:
         self.record = record
-        self.settings = _settings_json(record)
+        size = None
+        if record.graph is not None:
+            size = {"nodes": len(record.graph.nodes), "edges": len(record.graph.edges)}
+        found = {"transductive": record.transductive, "graph": size, "device": record.device}
+        self.settings = asdict(record.settings) | found
         self.baseline = record.accuracy("baseline")
         self.graph = record.accuracy("graph")
         self.shuffled = record.accuracy("shuffled")
         self.gain = record.gain("graph")
         self.shuffled_gain = record.gain("shuffled")
 
+    def _estimates(self, over: str) -> dict[str, Any]:
+        estimates = {arm: self.record.accuracy(arm, over) for arm in ARMS}
+        estimates["gain"] = self.record.gain("graph", over)
+        for arm in ("shuffled", "text", "graph_text"):
+            estimates[f"{arm}_gain"] = self.record.gain(arm, over)
+        return {key: None if value is None else asdict(value) for key, value in estimates.items()}
+
     def to_dict(self) -> dict[str, Any]:
         """The object that `fsgraph evaluate --json` prints."""
-        rest = {"over_classes": _estimates_json(self.record, "classes"), "settings": self.settings}
-        return _estimates_json(self.record, "episodes") | rest
+        rest = {"over_classes": self._estimates("classes"), "settings": self.settings}
+        return self._estimates("episodes") | rest
 
     def to_frame(self, *, over: str = "episodes") -> pd.DataFrame:
         """Each arm's accuracy and paired gain, with intervals over `episodes` or `classes`."""
-        return _arm_frame(self.record, over)
+        rows = {}
+        for arm in self.record.answers:
+            accuracy = self.record.accuracy(arm, over) or _NOT_MEASURED
+            gain = self.record.gain(arm, over) or _NOT_MEASURED
+            rows[arm] = [accuracy.mean, accuracy.ci95, gain.mean, gain.ci95]
+        columns = ["accuracy", "accuracy_ci95", "gain", "gain_ci95"]
+        return pd.DataFrame.from_dict(rows, "index", columns=columns).rename_axis("arm")
 
     def to_latex(self) -> str:
         """The printed table, as a `tabular` with the rules of `booktabs`."""
-        return _latex_of(self.record)
+        styled = table_of(self.record).style.format(_as_mathematics)
+        styled.format_index(escape="latex", axis="columns")
+        comments = [f"% {line}\n" for line in [title_of(self.record), *search_lines(self.record)]]
+        return "".join(comments) + styled.to_latex(hrules=True, column_format="lrrrr")
 
     def predictions(self) -> pd.DataFrame:
         """Each query's episode, row and true label, and the label that each arm gave it."""
@@ -286,15 +226,37 @@ class Result:
     def mistakes(self, *, k: int = 2, graph: LabelGraph | str | Path | None = None) -> pd.DataFrame:
         """Each arm's severity of mistakes and hierarchical distance at `k`."""
         record = self.record
-        return mistake_frame(_measuring_graph(record, graph), record.plan, record.answers, k)
+        measured_in = record.graph if graph is None else as_graph(graph).select(record.plan.names)
+        if measured_in is None:
+            raise InputError("This evaluation used no graph. Give the one to measure mistakes in.")
+        return mistake_frame(measured_in, record.plan, record.answers, k)
 
     def per_episode(self) -> pd.DataFrame:
         """Each episode's classes and hardness, and each arm's accuracy and cross-entropy."""
-        return _episode_frame(self.record)
+        record = self.record
+        names = np.array(record.plan.names, dtype=object)
+        classes = [tuple(row) for row in names[record.plan.classes.numpy()]]
+        table = pd.DataFrame({"classes": classes, "hardness": record.hardness.numpy()})
+        for arm in record.answers:
+            table[arm] = record.by_episode(arm)
+        for arm, answers in record.answers.items():
+            table[f"{arm}_loss"] = answers.loss.numpy()
+        return table.rename_axis("episode")
 
     def per_class(self) -> pd.DataFrame:
         """Each arm's accuracy on the queries of each class, and the graph's gain."""
-        return _class_frame(self.record)
+        plan = self.record.plan
+        true_class = plan.classes.gather(1, plan.query_labels).flatten().numpy()
+        right = pd.DataFrame()
+        for arm, answers in self.record.answers.items():
+            right[arm] = 100.0 * answers.correct.flatten().numpy()
+
+        by_class = right.groupby(true_class)
+        table = by_class.mean()
+        table["queries"] = by_class.size()
+        if "graph" in table:
+            table["gain"] = table.graph - table.baseline
+        return table.rename(index=dict(enumerate(plan.names))).rename_axis("class")
 
     def compare(
         self, other: "Result", *, arm: str | None = None, other_arm: str | None = None
@@ -303,8 +265,16 @@ class Result:
 
         Unless its arm is named, each side is its graph arm if it has one, and else its baseline.
         """
-        _require_same_queries(self.record.plan, other.record.plan)
-        return estimate(_side(self.record, arm) - _side(other.record, other_arm))
+        ours = self.record
+        theirs = other.record
+        same_queries = torch.equal(ours.plan.query_rows, theirs.plan.query_rows)
+        if ours.plan.names != theirs.plan.names or not same_queries:
+            raise InputError(
+                "These results are on different episodes. "
+                "Use the same data, seed, way, queries and number of episodes."
+            )
+        accuracies = ours.by_episode(ours.main_arm(arm))
+        return estimate(accuracies - theirs.by_episode(theirs.main_arm(other_arm)))
 
     def __repr__(self) -> str:
         table = table_of(self.record).to_string(col_space=13)

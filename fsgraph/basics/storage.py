@@ -16,25 +16,27 @@ from collections.abc import Iterator, Mapping
 from contextlib import contextmanager, suppress
 from dataclasses import dataclass
 from pathlib import Path
-from typing import Any
+from typing import TYPE_CHECKING, Any
 
 import safetensors
-import safetensors.torch
-import torch
-from torch import Tensor
 
 from .errors import InputError
-from .kinds import HEADER_KEY, kind_of, require_replaceable
 from fsgraph.basics.outputs import (
     DRAFT_SUFFIX,
+    HEADER_KEY,
     LOCK_SUFFIX,
     copy_to_stream,
     hidden_draft,
     is_stream,
+    kind_of,
+    require_replaceable,
     require_writable,
     taking_turns,
 )
 from .permissions import set_permissions
+
+if TYPE_CHECKING:
+    from torch import Tensor
 
 # %% ../../nbs/10_basics/02_storage.ipynb #5384b8ec
 _OPEN_FILES = Path("/proc/self/fd")
@@ -142,7 +144,9 @@ def require_version(path: str | Path, kind: str, meta: Mapping[str, Any]) -> Non
         )
 
 # %% ../../nbs/10_basics/02_storage.ipynb #38e64e31
-def _checksum(tensors: Mapping[str, Tensor], meta: Mapping[str, Any]) -> int:
+def _checksum(tensors: Mapping[str, "Tensor"], meta: Mapping[str, Any]) -> int:
+    import torch
+
     layout = {name: f"{tensor.dtype} {list(tensor.shape)}" for name, tensor in tensors.items()}
     total = zlib.crc32(json.dumps([meta, layout], sort_keys=True).encode())
     for name in sorted(tensors):
@@ -151,7 +155,7 @@ def _checksum(tensors: Mapping[str, Tensor], meta: Mapping[str, Any]) -> int:
     return total
 
 
-def _without_shared_memory(tensors: Mapping[str, Tensor]) -> dict[str, Tensor]:
+def _without_shared_memory(tensors: Mapping[str, "Tensor"]) -> dict[str, "Tensor"]:
     """As safetensors wants them. Only those that share are copied, since some are very large."""
     apart = {}
     storages = set()
@@ -166,18 +170,20 @@ def _without_shared_memory(tensors: Mapping[str, Tensor]) -> dict[str, Tensor]:
 def save_tensors(
     path: str | Path,
     kind: str,
-    tensors: Mapping[str, Tensor],
+    tensors: Mapping[str, "Tensor"],
     meta: Mapping[str, Any],
     *,
     version: int | None = None,
 ) -> None:
     """Write tensors with a JSON header, atomically. `version` is the newest by default."""
+    from safetensors.torch import save
+
     stored = _without_shared_memory(tensors)
     meta = {**meta, "kind": kind, "version": version or FORMAT_VERSIONS[kind]}
     meta = json.loads(json.dumps(meta))  # as it will come back, with texts for keys
     header = json.dumps(meta | {"checksum": _checksum(stored, meta)})
     with atomic(path) as draft:
-        draft.write_bytes(safetensors.torch.save(stored, metadata={HEADER_KEY: header}))
+        draft.write_bytes(save(stored, metadata={HEADER_KEY: header}))
 
 # %% ../../nbs/10_basics/02_storage.ipynb #f19f72fd
 @contextmanager
@@ -199,14 +205,14 @@ def reading(path: str | Path, kind: str) -> Iterator[None]:
         raise InputError(f"{path} is damaged, or is not an fsgraph {kind} ({error!r}).") from error
 
 
-def _require_intact(tensors: Mapping[str, Tensor], meta: dict[str, Any], checksum: Any) -> None:
+def _require_intact(tensors: Mapping[str, "Tensor"], meta: dict[str, Any], checksum: Any) -> None:
     if checksum is not None and checksum != _checksum(tensors, meta):
         raise ValueError("its checksum does not match")
     if checksum is None and any(tensor.isnan().any() for tensor in tensors.values()):
         raise ValueError("it holds NaN")
 
 
-def load_tensors(path: str | Path, kind: str) -> tuple[dict[str, Tensor], dict[str, Any]]:
+def load_tensors(path: str | Path, kind: str) -> tuple[dict[str, "Tensor"], dict[str, Any]]:
     """The tensors and the header of a file that `save_tensors` wrote."""
     if not Path(path).is_file():
         raise InputError(f"There is no {kind} file at {path}.")

@@ -14,7 +14,8 @@ from .options import read_columns
 from ..data.benchmarks import benchmark_source
 from ..data.features import NO_LABEL
 from ..data.sources import read_source, require_no_columns
-from ..encoders.embedding import embed_to_file, encoder_for
+from ..encoders.embedding import embed_to_file
+from ..encoders.encoder import make_encoder
 from ..encoders.own import network_from
 
 # %% ../../nbs/09_commands/06_embed.ipynb #a70e8c9b
@@ -30,7 +31,7 @@ def run(args: Namespace) -> None:
         source = read_source(args.source, read_columns(args))
     module = network_from(args.backbone) if args.backbone else None
     with processes(args.device) as device:
-        encoder = encoder_for(source, args.encoder, module, args.size, str(device))
+        encoder = make_encoder(args.encoder, source.modality, args.size, str(device), module)
         features = embed_to_file(source, encoder, args.out)
 
     if features is not None:

@@ -15,7 +15,7 @@ from pathlib import Path
 import pandas as pd
 
 from ..basics.errors import InputError, listed
-from ..basics.kinds import PLOT_SIGNATURE, holds_something
+from ..basics.outputs import PLOT_SIGNATURE, holds_something
 from ..basics.storage import atomic
 from ..basics.tables import from_text, read_table, write_table
 from .options import note, read_columns, read_graph, select_classes

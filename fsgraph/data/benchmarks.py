@@ -4,7 +4,8 @@
 
 # %% auto #0
 __all__ = ['BENCHMARKS', 'IMAGE_COUNTS', 'Listing', 'mini_imagenet', 'class_split', 'tiny_imagenet', 'omniglot', 'ImageNetFS',
-           'imagenet_fs', 'own_folders', 'with_known_split', 'layout_of', 'read_benchmark', 'benchmark_source']
+           'imagenet_fs', 'own_folders', 'listed_classes', 'with_known_split', 'layout_of', 'read_benchmark',
+           'benchmark_source']
 
 # %% ../../nbs/02_data/09_benchmarks.ipynb #6c70f66c
 import json
@@ -12,8 +13,10 @@ import random
 from collections.abc import Callable, Sequence
 from dataclasses import dataclass
 from functools import partial
+from importlib import resources
+from itertools import cycle
 from pathlib import Path
-from typing import Any, Self
+from typing import Self
 
 import numpy as np
 import pandas as pd
@@ -21,7 +24,6 @@ import torch
 
 from ..basics.errors import InputError, listed, require_choice
 from ..basics.tables import read_table
-from .class_splits import KNOWN_SPLITS
 from .features import SPLITS
 from .images import ImageSet, decode, files_under, is_image, visible
 from .sources import Source, read_folder
@@ -158,15 +160,6 @@ def omniglot(root: Path) -> Listing:
 _CLASS_KEYS = {"base": "base_classes", "val": "novel_classes_1", "novel": "novel_classes_2"}
 _RIVAL_KEYS = {"val": "base_classes_1", "novel": "base_classes_2"}
 
-
-def _read_split_files(root: Path) -> dict[str, Any]:
-    """The contents of the benchmark's JSON files, by file name."""
-    contents = {}
-    for file in [*root.glob("*.json"), *root.glob("*/*.json")]:
-        if file.name.startswith(("label_idx", "splitfile_")):
-            contents[file.name] = json.loads(file.read_bytes())
-    return contents
-
 # %% ../../nbs/02_data/09_benchmarks.ipynb #05f85433
 @dataclass(frozen=True)
 class ImageNetFS:
@@ -179,14 +172,15 @@ class ImageNetFS:
     @classmethod
     def read(cls, root: Path) -> Self:
         """Find and read `label_idx.json` and the shot files."""
-        files = _read_split_files(root)
-        shots = [files[name] for name in sorted(files) if name.startswith("splitfile_")]
-        if "label_idx.json" not in files or not shots:
+        paths = {path.name: path for path in [*root.glob("*.json"), *root.glob("*/*.json")]}
+        shot_files = [paths[name] for name in sorted(paths) if name.startswith("splitfile_")]
+        shots = [json.loads(path.read_bytes()) for path in shot_files]
+        if "label_idx.json" not in paths or not shots:
             raise InputError(
                 f"{root} needs the benchmark's label_idx.json "
                 "and splitfile_1.json to splitfile_5.json."
             )
-        index = files["label_idx.json"]
+        index = json.loads(paths["label_idx.json"].read_bytes())
         names = index["label_names"]
 
         part_of_number = {}
@@ -253,12 +247,32 @@ def own_folders(root: Path) -> Listing:
     return Listing(_as_table(source).assign(split=source.columns["split"]))
 
 # %% ../../nbs/02_data/09_benchmarks.ipynb #6568926e
+_CUB_CLASSES = 200
+_CUB_TURNS = ("base", "val", "base", "novel")
+
+
+def listed_classes(name: str) -> dict[str, str]:
+    """The part of each class of a benchmark whose split is a list."""
+    lists = resources.files("fsgraph") / "assets/class-splits.json"
+    parts = json.loads(lists.read_bytes())[name]
+    return {label: part for part, labels in parts.items() for label in labels.split()}
+
+
 def with_known_split(name: str, root: Path) -> Listing:
     """The class folders of `root`, in the parts that the benchmark `name` gives them."""
     if (root / "images").is_dir():  # as CUB's archive unpacks
         root = root / "images"
     table = _as_table(read_folder(root))
-    part_of_class = KNOWN_SPLITS[name](sorted(set(table.label)))
+    classes = sorted(set(table.label))
+    if name == "cub":
+        if len(classes) != _CUB_CLASSES:
+            raise InputError(f"cub has {_CUB_CLASSES} class folders, but there are {len(classes)}.")
+        part_of_class = dict(zip(classes, cycle(_CUB_TURNS)))
+    else:
+        part_of_class = listed_classes(name)
+    missing = sorted(set(part_of_class) - set(classes))
+    if missing:
+        raise InputError(f"{name} needs a folder for each of these classes: {listed(missing)}.")
     return Listing(table.assign(split=table.label.map(part_of_class)).dropna(ignore_index=True))
 
 # %% ../../nbs/02_data/09_benchmarks.ipynb #132bd012
@@ -267,7 +281,7 @@ BENCHMARKS: dict[str, Callable[[Path], Listing]] = {
     "tiny-imagenet": tiny_imagenet,
     "imagenet-fs": imagenet_fs,
     "omniglot": omniglot,
-    **{name: partial(with_known_split, name) for name in KNOWN_SPLITS},
+    **{name: partial(with_known_split, name) for name in ("cifar-fs", "tiered-imagenet", "cub")},
     "folders": own_folders,
 }
 # About how many images each has once it is decoded, for a plan that is made without them.

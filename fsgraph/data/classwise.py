@@ -11,23 +11,18 @@ import math
 import torch
 from torch import Tensor
 
-from ..basics.repeatable import sum_into_slots
+from ..basics.runtime import sum_into_slots
 
 # %% ../../nbs/02_data/04_classwise.ipynb #2495497a
-def _slot_of_each_row(codes: Tensor, batch: list[int], classes: int) -> Tensor:
-    """One slot number for each row of the whole batch, as a flat tensor."""
-    groups = torch.arange(math.prod(batch), device=codes.device).view(*batch, 1)
-    slot_in_group = torch.where(codes >= 0, codes, classes)
-    return (groups * (classes + 1) + slot_in_group).flatten()
-
-
 def sum_by_class(values: Tensor, codes: Tensor, classes: int) -> Tensor:
     """Sums `[..., classes, dim]` of `values` `[..., n, dim]`, by their `codes` `[..., n]`.
 
     A code of -1 is in no class.
     """
     *batch, _, dim = values.shape
-    slots = _slot_of_each_row(codes, batch, classes)
+    groups = torch.arange(math.prod(batch), device=codes.device).view(*batch, 1)
+    slot_in_group = torch.where(codes >= 0, codes, classes)
+    slots = (groups * (classes + 1) + slot_in_group).flatten()
     rows = values.reshape(-1, dim)
 
     sums = sum_into_slots(rows, slots, count=math.prod(batch) * (classes + 1))

@@ -139,11 +139,6 @@ def _uneven_counts(
     return rng.multinomial(total, shares)[..., None]
 
 
-def _require_imbalance(imbalance: float | None) -> None:
-    if imbalance is not None and not 0 < imbalance < np.inf:
-        raise InputError(f"imbalance must be a number above zero, such as 2, not {imbalance!r}.")
-
-
 def _require_enough(names: tuple[str, ...], counts: np.ndarray, way: int, needed: int) -> None:
     """Refuse too few classes, or any class with fewer than `needed` examples."""
     if way > len(names):
@@ -189,7 +184,10 @@ class Sampler:
         require_count(2, way=way)
         require_count(1, shot=shot, queries=queries, episodes=episodes)
         require_count(0, seed=seed, unlabelled=unlabelled)
-        _require_imbalance(imbalance)
+        if imbalance is not None and not 0 < imbalance < np.inf:
+            raise InputError(
+                f"imbalance must be a number above zero, such as 2, not {imbalance!r}."
+            )
         if uneven and not unlabelled:
             raise InputError(
                 "uneven spreads the unlabelled examples, and there are none. "

@@ -15,44 +15,26 @@ from ..basics.errors import InputError, listed
 from .episodes import Plan
 from .features import FeatureSet, in_part, require_unseen, training_classes
 
-# %% ../../nbs/02_data/03_fixed_test.ipynb #3c8b70e8
+# %% ../../nbs/02_data/03_fixed_test.ipynb #426a6e81
 Draws = Sequence[Mapping[str, Sequence[str]]]  # for each draw, the ids of each class's examples
-_Rows = list[np.ndarray]  # the support rows of one draw, class by class
 
 
-def _seeded_rows(
-    features: FeatureSet, names: Sequence[str], shot: int, draws: int, seed: int
-) -> list[_Rows]:
-    is_train = features.role == "train"
-    pools = [np.flatnonzero(is_train & (features.labels == name)) for name in names]
-    rng = np.random.default_rng(seed)
-    chosen = []
-    for _ in range(draws):
-        chosen.append([rng.permutation(pool)[:shot] for pool in pools])
-    return chosen
+def _support_rows(
+    features: FeatureSet, names: Sequence[str], shot: int, draws: Draws | int, seed: int
+) -> list[list[np.ndarray]]:
+    """For each draw, the rows of each class's examples."""
+    if isinstance(draws, int):
+        is_train = features.role == "train"
+        pools = [np.flatnonzero(is_train & (features.labels == name)) for name in names]
+        rng = np.random.default_rng(seed)
+        return [[rng.permutation(pool)[:shot] for pool in pools] for _ in range(draws)]
 
-
-def _listed_rows(
-    features: FeatureSet, names: Sequence[str], shot: int, draws: Draws
-) -> list[_Rows]:
     ids = () if features.ids is None else features.ids
     row_of = {key: row for row, key in enumerate(ids)}
-
-    def rows_of(keys: Sequence[str]) -> np.ndarray:
-        return np.array([row_of[key] for key in keys[:shot]])
-
     chosen = []
     for draw in draws:
-        chosen.append([rows_of(draw[name]) for name in names])
+        chosen.append([np.array([row_of[key] for key in draw[name][:shot]]) for name in names])
     return chosen
-
-
-def _require_shots(names: Sequence[str], rows: _Rows, shot: int) -> None:
-    small = [name for name, class_rows in zip(names, rows) if len(class_rows) < shot]
-    if small:
-        raise InputError(
-            f"These classes have fewer than {shot} training examples: {listed(small)}."
-        )
 
 # %% ../../nbs/02_data/03_fixed_test.ipynb #76a98b1f
 def lowshot_plan(
@@ -71,11 +53,12 @@ def lowshot_plan(
     if len(untested) > 0:
         raise InputError(f"These classes have no test examples: {listed(untested)}.")
 
-    if isinstance(draws, int):
-        chosen = _seeded_rows(features, names, shot, draws, seed)
-    else:
-        chosen = _listed_rows(features, names, shot, draws)
-    _require_shots(names, chosen[0], shot)
+    chosen = _support_rows(features, names, shot, draws, seed)
+    small = [name for name, rows in zip(names, chosen[0]) if len(rows) < shot]
+    if small:
+        raise InputError(
+            f"These classes have fewer than {shot} training examples: {listed(small)}."
+        )
 
     classes = torch.arange(len(names)).expand(len(chosen), -1)
     support_truth = classes.repeat_interleave(shot, 1)

@@ -10,8 +10,9 @@ from collections import Counter
 from collections.abc import Collection, Mapping, Sequence
 
 from ..basics.tables import loosely
+from ..graphs.assembly import assemble
 from ..graphs.label_graph import LabelGraph
-from ..graphs.taxonomy import Node, assemble
+from ..graphs.taxonomy import Node
 
 # %% ../../nbs/02_data/17_folders.ipynb #2ca28af4
 Folder = tuple[str, ...]  # the names on the way down from the root

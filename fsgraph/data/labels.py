@@ -65,7 +65,7 @@ _MISSING_AS_TEXT = ("nan", "NaN", "<NA>")
 
 
 def warn_of_odd_labels(labels: Collection[str]) -> None:
-    """Name near twins, and labels that look like missing ones."""
+    """Name labels that differ only in their spelling, and those that look like missing ones."""
     warn_of_twins(labels, "classes")
     marks = [repr(mark) for mark in _MISSING_AS_TEXT if mark in labels]
     if marks:

@@ -18,53 +18,35 @@ from .features import FeatureSet
 from ..graphs.label_graph import LabelGraph
 from ..graphs.loss import GraphLoss
 
-# %% ../../nbs/02_data/05_synthetic.ipynb #3255876e
-def _binary_tree(height: int) -> LabelGraph:
-    """A balanced tree with `2**height` leaves."""
-    node_count = 2 ** (height + 1) - 1
-    return LabelGraph.from_edges([((child - 1) // 2, child) for child in range(1, node_count)])
-
-# %% ../../nbs/02_data/05_synthetic.ipynb #9c7fcdd9
+# %% ../../nbs/02_data/05_synthetic.ipynb #f0e4f489
 _START_SCALE = 0.01  # from a small start the tree unfolds top first, and does not tangle
 _RATE_PER_NODE = 0.05  # the loss is a mean over nodes, so the learning rate grows with them
 _STEPS = 400
+_OFFSET_LENGTH = 0.3  # the root mean square length of a leaf's own offset
 
 
+@cache  # an experiment draws examples of several spreads from one tree
 @torch.enable_grad()
-def _node2vec(loss: GraphLoss, leaf_count: int, node_count: int, dim: int) -> Tensor:
-    """The leaves' vectors `[leaf_count, dim]`, fitted along with the other nodes of `loss`."""
-    theta = (_START_SCALE * torch.randn(leaf_count, dim)).requires_grad_()
+def _embedded_tree(height: int, dim: int, seed: int) -> tuple[LabelGraph, Tensor]:
+    """A balanced tree, and the centres `[2**height, dim]` of its leaves."""
+    size = 2 ** (height + 1) - 1
+    graph = LabelGraph.from_edges([((child - 1) // 2, child) for child in range(1, size)])
+    leaves = graph.nodes[-(2**height) :]
+    loss = GraphLoss(graph, classes=leaves, dim=dim, similarity="inner", temperature=1.0, seed=seed)
     loss.others.data *= _START_SCALE
-    optimizer = torch.optim.SGD([theta, loss.others], _RATE_PER_NODE * node_count, momentum=0.9)
+    with seeded(seed):
+        theta = (_START_SCALE * torch.randn(len(leaves), dim)).requires_grad_()
+        offsets = _OFFSET_LENGTH * torch.randn_like(theta) / dim**0.5
+
+    optimizer = torch.optim.SGD([theta, loss.others], _RATE_PER_NODE * size, momentum=0.9)
     for _ in range(_STEPS):
         optimizer.zero_grad()
         loss(theta).backward()
         optimizer.step()
-    return theta.detach()
 
-# %% ../../nbs/02_data/05_synthetic.ipynb #1ecb35f2
-_OFFSET_LENGTH = 0.3  # the root mean square length of a leaf's own offset
-
-
-@dataclass(frozen=True)
-class _EmbeddedTree:
-    graph: LabelGraph
-    leaves: list[str]
-    centres: Tensor  # [leaves, dim]
-
-
-@cache  # an experiment draws examples of several spreads from one tree
-def _embedded_tree(height: int, dim: int, seed: int) -> _EmbeddedTree:
-    graph = _binary_tree(height)
-    leaves = list(graph.nodes[-(2**height) :])
-    loss = GraphLoss(graph, classes=leaves, dim=dim, similarity="inner", temperature=1.0, seed=seed)
-    with seeded(seed):
-        theta = _node2vec(loss, len(leaves), len(graph.nodes), dim)
-        offsets = _OFFSET_LENGTH * torch.randn_like(theta) / dim**0.5
-
-    centred = theta - theta.mean(0)
+    centred = (theta - theta.mean(0)).detach()
     typical_length = centred.square().sum(1).mean().sqrt()
-    return _EmbeddedTree(graph, leaves, centred / typical_length + offsets)
+    return graph, centred / typical_length + offsets
 
 # %% ../../nbs/02_data/05_synthetic.ipynb #0696fdfa
 @dataclass(frozen=True)
@@ -79,12 +61,13 @@ def synthetic_tree(
     *, height: int = 6, spread: float = 0.4, dim: int = 4, per_class: int = 200, seed: int = 0
 ) -> SyntheticTree:
     """Gaussian classes at the leaves of an embedded binary tree. A random half are novel."""
-    tree = _embedded_tree(height, dim, seed)
-    centres = tree.centres.repeat_interleave(per_class, 0)
+    graph, class_centres = _embedded_tree(height, dim, seed)
+    leaves = graph.nodes[-len(class_centres) :]
+    centres = class_centres.repeat_interleave(per_class, 0)
     with seeded(seed, 1):
         examples = centres + spread * torch.randn(centres.shape)
-        is_novel = torch.randperm(len(tree.leaves)).numpy() % 2 == 1
+        is_novel = torch.randperm(len(leaves)).numpy() % 2 == 1
 
-    labels = np.repeat(tree.leaves, per_class)
+    labels = np.repeat(leaves, per_class)
     split = np.repeat(np.where(is_novel, "novel", "base"), per_class)
-    return SyntheticTree(FeatureSet(examples, labels, split=split), tree.graph)
+    return SyntheticTree(FeatureSet(examples, labels, split=split), graph)

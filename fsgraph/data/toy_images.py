@@ -30,7 +30,7 @@ def _wordnet_leaves(count: int) -> list[str]:
     leaves = [node for node in nouns.nodes if node >= _DOG and node not in parents]
     return leaves[::_LEAF_STEP][:count]
 
-# %% ../../nbs/02_data/07_toy_images.ipynb #d79f29c2
+
 _NOISE = 0.1  # a pixel's standard deviation, where black is 0 and white is 1
 _TRAIN_SHARE = 0.8
 

@@ -17,8 +17,7 @@ from torch import Tensor, nn
 
 from ..basics.errors import InputError, listed
 from ..basics.runtime import seeded
-from .backbones import Backbone, make_backbone
-from .views import Views
+from .backbones import Backbone, Views, make_backbone
 
 # %% ../../nbs/03_encoders/10_own.ipynb #8e734180
 OWN = "own"  # what a recipe calls such a backbone

@@ -17,12 +17,8 @@ import torch
 from torch import Tensor
 
 from ..basics.errors import InputError
-from fsgraph.encoders.encoder import (
-    Encoder,
-    EncoderIdentity,
-    encoder_files,
-    has_revision,
-)
+from .encoder import Encoder, encoder_files, has_revision
+from .loading import EncoderIdentity
 
 # %% ../../nbs/03_encoders/05_packing.ipynb #11363f64
 _PACKED_NAME = "encoder"  # the checkpoint's or the folder's name inside a model

@@ -15,17 +15,18 @@ from torch.nn import functional as F
 from tqdm import tqdm
 
 from ..basics.runtime import choose_device, mixed_precision
-from .encoder import EncoderIdentity
-from .loading import load_whole, loading, quiet_transformers, read_config
-from .no_code import require_no_code
+from fsgraph.encoders.loading import (
+    EncoderIdentity,
+    load_whole,
+    loading,
+    quiet_transformers,
+    read_config,
+    require_no_code,
+)
 from .sentences import require_short
 
 # %% ../../nbs/03_encoders/08_text_side.ipynb #52378709
 IMAGE_TEXT_TYPES = ("siglip", "clip")
-
-
-def _revision(identity: EncoderIdentity) -> str | None:
-    return None if identity.local else identity.revision
 
 
 def has_text_side(identity: EncoderIdentity) -> bool:
@@ -33,7 +34,7 @@ def has_text_side(identity: EncoderIdentity) -> bool:
     if Path(identity.name).is_file():  # one of our checkpoints
         return False
     with loading(identity.name):
-        config, _ = read_config(identity.name, _revision(identity))
+        config, _ = read_config(identity.name, identity.commit)
     return config.get("model_type") in IMAGE_TEXT_TYPES
 
 # %% ../../nbs/03_encoders/08_text_side.ipynb #88a07c5e
@@ -49,7 +50,7 @@ def embed_captions(
         import transformers
 
         quiet_transformers()
-        _, revision = read_config(identity.name, _revision(identity))
+        _, revision = read_config(identity.name, identity.commit)
         require_no_code(identity.name, revision)
         tokenizer = transformers.AutoTokenizer.from_pretrained(
             identity.name, revision=revision, trust_remote_code=False

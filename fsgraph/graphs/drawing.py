@@ -10,7 +10,6 @@ from collections import Counter
 from itertools import chain
 from typing import Any, TypeAlias
 
-from matplotlib.axes import Axes
 from matplotlib.collections import LineCollection
 from matplotlib.figure import Figure
 
@@ -61,80 +60,53 @@ def _outline(taxonomy: Taxonomy, classes: set[int], most: int) -> Outline:
         shown = whole_levels or shown[:most]  # the roots alone may be too many
     return {row: above[row] for row in shown}
 
-# %% ../../nbs/01_graphs/11_drawing.ipynb #d81587bf
-def _columns(outline: Outline) -> dict[int, int]:
+# %% ../../nbs/01_graphs/11_drawing.ipynb #21049e92
+def _layout(outline: Outline) -> tuple[dict[int, tuple[int, float]], set[int]]:
+    """Each node's column and line, and the tips."""
     column: dict[int, int] = {}
+    hanging: dict[int, list[int]] = {row: [] for row in outline}
     for row, parents in outline.items():
         column[row] = max((column[parent] + 1 for parent in parents), default=0)
-    return column
-
-
-def _hanging(outline: Outline, column: dict[int, int]) -> dict[int, list[int]]:
-    """The nodes that hang from each node."""
-    children: dict[int, list[int]] = {row: [] for row in outline}
-    for row, parents in outline.items():
         if parents:
             rightmost = max(parents, key=lambda parent: column[parent])
-            children[rightmost].append(row)
-    return children
+            hanging[rightmost].append(row)
 
-# %% ../../nbs/01_graphs/11_drawing.ipynb #21049e92
-def _lines(outline: Outline, children: dict[int, list[int]]) -> dict[int, float]:
     line: dict[int, float] = {}
     waiting = [row for row in reversed(outline) if not outline[row]]
     while waiting:
         row = waiting.pop()
-        if not children[row]:
+        if not hanging[row]:
             line[row] = len(line)
-        waiting += reversed(children[row])
+        waiting += reversed(hanging[row])
+    tips = set(line)
 
     for row in reversed(outline):
-        if children[row]:
-            line[row] = (line[children[row][0]] + line[children[row][-1]]) / 2
-    return line
+        if hanging[row]:
+            line[row] = (line[hanging[row][0]] + line[hanging[row][-1]]) / 2
+    return {row: (column[row], line[row]) for row in outline}, tips
 
 # %% ../../nbs/01_graphs/11_drawing.ipynb #9861ee71
-def _blank_figure(columns: int, lines: int) -> tuple[Figure, Axes]:
-    """Axes in which a unit is one column across and one line down. Sizes are in inches."""
-    width = min(2.5 + 1.15 * columns, 24)
-    tight_height = 0.2 * lines
-    roomy_height = min(0.45 * lines, 4)  # a small drawing gets more space between its lines
-    figure = Figure(figsize=(width, 0.6 + max(tight_height, roomy_height)))
-    axis = figure.add_axes((0.01, 0.01, 0.98, 0.98), xlim=(-0.5, columns + 1), ylim=(lines, -1))
-    axis.axis("off")
-    return figure, axis
-
-
 # The characters shown of a name. A tip has free space to its right.
 _TIP_LENGTH = 40
 _INNER_LENGTH = 20
 
 
-def _text_style(is_tip: bool, is_class: bool) -> dict[str, Any]:
-    style = {
-        "size": 8,
-        "va": "center",
-        "ha": "left" if is_tip else "center",
-        "parse_math": False,  # a name may hold dollar signs
-        "bbox": {"facecolor": "white", "edgecolor": "none", "pad": 1},
-    }
-    if is_class:
-        style.update(weight="bold", color="C0")
-    return style
-
-# %% ../../nbs/01_graphs/11_drawing.ipynb #a720be57
 def draw(graph: LabelGraph, most: int = 200) -> Figure:
     """Up to `most` nodes. Classes are bold, and a node with more below it ends in an ellipsis."""
     taxonomy = graph.taxonomy
     classes = set(graph.index(graph.class_nodes))
     outline = _outline(taxonomy, classes, most)
-    column = _columns(outline)
-    children = _hanging(outline, column)
-    line = _lines(outline, children)
-    place = {row: (column[row], line[row]) for row in outline}
-    tips = {row for row in outline if not children[row]}
+    place, tips = _layout(outline)
 
-    figure, axis = _blank_figure(max(column.values()) + 1, len(tips))
+    # Sizes are in inches. On the axes, a unit is one column across and one line down.
+    columns = 1 + max(column for column, _ in place.values())
+    lines = len(tips)
+    width = min(2.5 + 1.15 * columns, 24)
+    roomy_height = min(0.45 * lines, 4)  # a small drawing gets more space between its lines
+    figure = Figure(figsize=(width, 0.6 + max(0.2 * lines, roomy_height)))
+    axis = figure.add_axes((0.01, 0.01, 0.98, 0.98), xlim=(-0.5, columns + 1), ylim=(lines, -1))
+    axis.axis("off")
+
     links = []
     for row, parents in outline.items():
         links += [(place[parent], place[row]) for parent in parents]
@@ -146,5 +118,9 @@ def draw(graph: LabelGraph, most: int = 200) -> Figure:
         name = taxonomy.nodes[row].name[:length]
         if row in cut_short:
             name += " …"
-        axis.text(*place[row], name, **_text_style(row in tips, row in classes))
+        text = axis.text(*place[row], name, size=8, va="center", parse_math=False)  # $ is no math
+        text.set(ha="left" if row in tips else "center")
+        text.set(bbox={"facecolor": "white", "edgecolor": "none", "pad": 1})
+        if row in classes:
+            text.set(weight="bold", color="C0")
     return figure

@@ -8,24 +8,22 @@ __all__ = ['distances', 'heights', 'nearest_kept', 'without_levels']
 # %% ../../nbs/01_graphs/10_hierarchy.ipynb #81f59a5d
 from collections.abc import Container, Mapping, Sequence
 from dataclasses import replace
+from typing import TYPE_CHECKING
 
-import numpy as np
-import torch
-from scipy import sparse
 from scipy.sparse.csgraph import shortest_path
-from torch import Tensor
 
-from .edges import Edges
 from .label_graph import LabelGraph
 from .taxonomy import Taxonomy
 
+if TYPE_CHECKING:
+    from torch import Tensor
+
 # %% ../../nbs/01_graphs/10_hierarchy.ipynb #63114758
-def distances(graph: LabelGraph, rows: list[int]) -> Tensor:
+def distances(graph: LabelGraph, rows: list[int]) -> "Tensor":
     """Edges from every node to each of `rows`, `[nodes, len(rows)]`; infinite with no path."""
-    edges = Edges(graph.taxonomy)
-    ends = (edges.source.numpy(), edges.target.numpy())
-    adjacency = sparse.csr_matrix((np.ones(len(edges.keys)), ends))
-    from_rows = shortest_path(adjacency, unweighted=True, indices=rows)
+    import torch  # only here, so that a graph can be drawn without it
+
+    from_rows = shortest_path(graph.taxonomy.adjacency, unweighted=True, indices=rows)
     return torch.from_numpy(from_rows.T).float()
 
 # %% ../../nbs/01_graphs/10_hierarchy.ipynb #cc18322b

@@ -16,9 +16,8 @@ from torch.nn import functional as F
 
 from ..basics.errors import InputError, listed, require_choice, require_count
 from .context import context_matrix
-from .edges import Edges
 from .label_graph import LabelGraph
-from .walks import Walker, require_bias
+from .walks import Edges, Walker, require_bias
 
 # %% ../../nbs/01_graphs/06_loss.ipynb #810658f0
 SIMILARITIES = ("cosine", "inner", "distance")
@@ -127,42 +126,18 @@ def _class_rows(graph: LabelGraph, classes: Sequence[str]) -> list[int]:
     """The row of each class. A node has one vector, so two classes cannot share one."""
     rows = graph.index(classes)
     if len(set(rows)) < len(rows):
-        twins = [label for label, row in zip(classes, rows) if rows.count(row) > 1]
+        sharing = [label for label, row in zip(classes, rows) if rows.count(row) > 1]
         raise InputError(
-            f"These classes name the same node: {listed(twins)}. "
+            f"These classes name the same node: {listed(sharing)}. "
             "Pass graph.select(classes), which gives each its own."
         )
     return rows
 
-# %% ../../nbs/01_graphs/06_loss.ipynb #d98d85bd
+# %% ../../nbs/01_graphs/06_loss.ipynb #aa175b80
 # Up to this many nodes, the estimator "auto" is the exact one.
 AUTO_EXACT_NODES = 1000
 
 
-def _stack_positions(class_rows: list[int], size: int) -> Tensor:
-    """Where each node stands when the classes come first, and then the others in order."""
-    other_rows = sorted(set(range(size)) - set(class_rows))
-    return torch.tensor(class_rows + other_rows, device="cpu").argsort()
-
-
-def _is_exact(estimator: str, size: int) -> bool:
-    if estimator == "auto":
-        return size <= AUTO_EXACT_NODES
-    return estimator == "exact"
-
-# %% ../../nbs/01_graphs/06_loss.ipynb #1c9d167d
-def _with_episode(
-    own: Tensor, weights: Tensor, graph: LabelGraph, classes: Sequence[str] | Tensor
-) -> Tensor:
-    """The vectors `own` of all nodes, with `weights` in the rows of `classes`."""
-    if own.shape[-2] != len(graph.nodes):
-        raise InputError("To name the classes in each call, make the GraphLoss without any.")
-    rows = classes if isinstance(classes, Tensor) else _class_rows(graph, classes)
-    rows = torch.as_tensor(rows, device=own.device)
-    _require_shape(weights, (rows.shape[-1], own.shape[-1]))
-    return own.scatter(-2, rows[..., None].expand_as(weights), weights.to(own.dtype))
-
-# %% ../../nbs/01_graphs/06_loss.ipynb #d1381434
 class GraphLoss(nn.Module):
     """The loss L on class vectors `[..., len(classes), dim]`. It owns the other nodes' vectors.
 
@@ -200,12 +175,17 @@ class GraphLoss(nn.Module):
         generator = torch.Generator().manual_seed(seed)
         noise = torch.randn(edges.size - len(rows), dim, generator=generator, device="cpu")
         self.others = nn.Parameter(noise / dim**0.5)  # each of about length one
-        self._positions = nn.Buffer(_stack_positions(rows, edges.size), persistent=False)
+        # Where each node stands when the classes come first, and then the others in order.
+        other_rows = sorted(set(range(edges.size)) - set(rows))
+        positions = torch.tensor(rows + other_rows, device="cpu").argsort()
+        self._positions = nn.Buffer(positions, persistent=False)
         self._graph = graph
         self._shape = (len(rows), dim)
         self._kind = similarity
         self._temperature = temperature
-        self._exact = _is_exact(estimator, edges.size)
+        self._exact = (
+            edges.size <= AUTO_EXACT_NODES if estimator == "auto" else estimator == "exact"
+        )
         if self._exact:
             self._context = nn.Buffer(context_matrix(edges, window, p, q), persistent=False)
         else:
@@ -219,7 +199,14 @@ class GraphLoss(nn.Module):
             _require_shape(weights, self._shape)
             stack = torch.cat([weights, others], -2)
         else:
-            stack = _with_episode(others, weights, self._graph, classes)
+            if self._shape[0] > 0:
+                raise InputError(
+                    "To name the classes in each call, make the GraphLoss without any."
+                )
+            rows = classes if isinstance(classes, Tensor) else _class_rows(self._graph, classes)
+            rows = torch.as_tensor(rows, device=others.device)
+            _require_shape(weights, (rows.shape[-1], others.shape[-1]))
+            stack = others.scatter(-2, rows[..., None].expand_as(weights), weights.to(others.dtype))
         if self._exact:
             theta = stack.index_select(-2, self._positions)
             return exact_loss(theta, self._context, self._kind, self._temperature)

@@ -34,7 +34,7 @@ def wordnet_nouns() -> Taxonomy:
     """The whole noun graph. A node answers to its sense and to each of its lemmas."""
     table = files("fsgraph") / "assets" / TABLE_NAME
     lines = gzip.decompress(table.read_bytes()).decode().splitlines()
-    with collector_paused():  # it would take two thirds of the time, and find nothing
+    with collector_paused():  # collecting garbage would take two thirds of the time
         return Taxonomy(tuple(_synset(line) for line in lines), "WordNet 3.0 nouns")
 
 

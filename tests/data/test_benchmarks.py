@@ -7,8 +7,7 @@ import pytest
 import torch
 from PIL import Image
 
-from fsgraph.data.benchmarks import ImageNetFS, class_split, read_benchmark
-from fsgraph.data.class_splits import listed_classes
+from fsgraph.data.benchmarks import ImageNetFS, class_split, listed_classes, read_benchmark
 from fsgraph.data.fixed_test import lowshot_plan
 from fsgraph.data.toy_images import toy_images
 from fsgraph.experiments.bench import Bench

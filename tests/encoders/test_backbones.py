@@ -2,8 +2,7 @@ import pytest
 import torch
 from torch import nn
 
-from fsgraph.encoders.backbones import BACKBONES, Backbone, embed_pixels, make_backbone
-from fsgraph.encoders.views import Views
+from fsgraph.encoders.backbones import BACKBONES, Backbone, Views, embed_pixels, make_backbone
 
 
 def test_a_backbone_standardises_and_averages():

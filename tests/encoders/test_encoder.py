@@ -4,7 +4,8 @@ from dataclasses import replace
 import pytest
 import torch
 
-from fsgraph.encoders.encoder import EncoderIdentity, encoder_files, make_encoder
+from fsgraph.encoders.encoder import encoder_files, make_encoder
+from fsgraph.encoders.loading import EncoderIdentity
 
 
 def test_a_local_encoder_is_known_by_its_contents_and_size(checkpoint, tmp_path):

@@ -3,7 +3,8 @@ from pathlib import Path
 import pytest
 import torch
 
-from fsgraph.encoders.encoder import EncoderIdentity, make_encoder
+from fsgraph.encoders.encoder import make_encoder
+from fsgraph.encoders.loading import EncoderIdentity
 from fsgraph.encoders.packing import pack, unpack
 
 

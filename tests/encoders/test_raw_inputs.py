@@ -13,7 +13,7 @@ from PIL import Image
 
 from fsgraph import GraphClassifier
 from fsgraph.cli import main
-from fsgraph.encoders.encoder import EncoderIdentity
+from fsgraph.encoders.loading import EncoderIdentity
 
 
 def test_paths_pictures_and_vectors_give_the_same_answers(checkpoint, photos):

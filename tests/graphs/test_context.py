@@ -3,7 +3,7 @@ import torch
 
 from fsgraph import LabelGraph
 from fsgraph.graphs.context import context_matrix
-from fsgraph.graphs.edges import Edges
+from fsgraph.graphs.walks import Edges
 
 
 @pytest.mark.parametrize(("p", "q"), [(1, 1), (0.5, 2), (3, 0.3)])

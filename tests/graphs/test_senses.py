@@ -1,9 +1,8 @@
 import pandas as pd
 import pytest
 
-from fsgraph.graphs.senses import ranked_senses
+from fsgraph.graphs.senses import ranked_senses, senses_of
 from fsgraph.graphs.wordnet import wordnet_nouns
-from fsgraph.graphs.words import senses_of
 
 
 def glosses(names, mapping=None):

@@ -10,8 +10,9 @@ import re
 from collections.abc import Container, Iterable, Mapping
 
 from ...basics.errors import InputError, listed
+from ..assembly import assemble
 from .file import Evidence, TaxonomyFile, remembered
-from ..taxonomy import Node, Taxonomy, assemble
+from ..taxonomy import Node, Taxonomy
 
 # %% ../../../nbs/01_graphs/readers/10_codes.ipynb #e473be0a
 _CODE = re.compile(r"(?=\S*\d)[\w.-]{1,100}|[A-Z]")

@@ -11,12 +11,13 @@ from dataclasses import replace
 from typing import TYPE_CHECKING, Any
 
 from ...basics.errors import InputError, listed
+from ..assembly import assemble, require_few
 from .documents import as_list, as_name, glimpse, text_of
 from .fields import name_field
 from .file import Evidence, TaxonomyFile, counted, unused
 from .links import key_for, require_unweighted, squashed
 from .ontologies import from_terms
-from ..taxonomy import Node, Taxonomy, assemble, require_few
+from ..taxonomy import Node, Taxonomy
 
 if TYPE_CHECKING:
     import networkx as nx

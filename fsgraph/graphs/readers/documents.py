@@ -16,7 +16,7 @@ from typing import Any
 
 from ...basics.errors import InputError
 from ...basics.tables import Rows, column_key
-from ..taxonomy import require_few
+from ..assembly import require_few
 
 # %% ../../../nbs/01_graphs/readers/03_documents.ipynb #149109ee
 def _without_repeats(pairs: list[tuple[str, Any]]) -> dict[str, Any]:

@@ -28,9 +28,9 @@ from fsgraph.basics.tables import (
     separator_of,
     split_rows,
 )
+from ..assembly import MAX_NODES, require_few
 from .documents import as_table, parse_json, parse_yaml, record_lists
 from .statements import parse_rdf
-from ..taxonomy import MAX_NODES, require_few
 
 # %% ../../../nbs/01_graphs/readers/02_file.ipynb #27717ee3
 @dataclass(frozen=True)

@@ -12,11 +12,12 @@ from collections.abc import Iterator
 from typing import Any
 
 from ...basics.errors import listed
+from ..assembly import PathTree, assemble, require_few
 from .documents import as_list, as_name, branches_of, is_text
 from .fields import holds_a_list, is_field, unwrapped
 from .file import Evidence, TaxonomyFile
 from .links import key_for
-from ..taxonomy import Node, PathTree, Taxonomy, assemble, require_few
+from ..taxonomy import Node, Taxonomy
 
 # %% ../../../nbs/01_graphs/readers/11_nested.ipynb #33af5feb
 def _dictionaries(top: Any) -> Iterator[dict[str, Any]]:

@@ -13,8 +13,9 @@ from collections.abc import Sequence
 from typing import Any
 
 from ...basics.errors import InputError
+from ..assembly import assemble, require_few
 from .file import Evidence, TaxonomyFile
-from ..taxonomy import Node, Taxonomy, assemble, require_few
+from ..taxonomy import Node, Taxonomy
 
 # %% ../../../nbs/01_graphs/readers/18_newick.ipynb #b574875f
 _PART = re.compile(

@@ -11,8 +11,9 @@ from collections.abc import Iterator, Sequence
 from typing import Any
 
 from ...basics.errors import InputError, listed
+from ..assembly import assemble, require_few, with_synonyms
 from .file import Evidence, TaxonomyFile, counted
-from ..taxonomy import Node, Taxonomy, assemble, require_few, with_synonyms
+from ..taxonomy import Node, Taxonomy
 
 # %% ../../../nbs/01_graphs/readers/15_ontologies.ipynb #472836e8
 Term = dict[str, Any]  # the values of each tag

@@ -12,8 +12,9 @@ from dataclasses import dataclass
 from itertools import pairwise
 
 from ...basics.errors import InputError, listed
+from ..assembly import PathTree, assemble
 from .file import Evidence, TaxonomyFile, are_names, is_comment, remembered
-from ..taxonomy import PathTree, Taxonomy, assemble
+from ..taxonomy import Taxonomy
 
 # %% ../../../nbs/01_graphs/readers/09_outlines.ipynb #057d621c
 _MARKS = "-*+•·.>=~_–—#|`,;"

@@ -13,9 +13,10 @@ from dataclasses import replace
 
 from ...basics.errors import InputError, listed
 from ...basics.tables import column_key
+from ..assembly import PathTree, assemble
 from .file import Evidence, TaxonomyFile, table_in, unused
 from .links import require_unweighted
-from ..taxonomy import Node, PathTree, Taxonomy, assemble
+from ..taxonomy import Node, Taxonomy
 
 # %% ../../../nbs/01_graphs/readers/06_ranks.ipynb #4a130489
 def _spans(file: TaxonomyFile) -> list[list[str]]:

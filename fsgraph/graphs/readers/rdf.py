@@ -14,9 +14,10 @@ from typing import TYPE_CHECKING, Any
 from urllib.parse import unquote
 
 from ...basics.errors import listed
+from ..assembly import assemble, with_synonyms
 from .file import Evidence, TaxonomyFile, counted
 from .statements import BASE
-from ..taxonomy import Node, Taxonomy, assemble, with_synonyms
+from ..taxonomy import Node, Taxonomy
 
 if TYPE_CHECKING:
     from rdflib import Graph

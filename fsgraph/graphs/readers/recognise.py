@@ -17,6 +17,7 @@ from pathlib import Path
 from ...basics.errors import InputError, listed, require_choice
 from ...basics.startup import collector_paused
 from ...basics.tables import SEPARATORS, read_text, warn_of_twins
+from ..assembly import warn_of_odd_edges
 from .codes import codes_evidence, from_codes, numbered_evidence
 from fsgraph.graphs.readers.digraphs import (
     adjacency_evidence,
@@ -40,7 +41,7 @@ from fsgraph.graphs.readers.tables import (
     ids_evidence,
 )
 from .text import from_names, from_paths, names_evidence, paths_evidence
-from ..taxonomy import Taxonomy, inner_rows, warn_of_odd_edges
+from ..taxonomy import Taxonomy, inner_rows
 
 # %% ../../../nbs/01_graphs/readers/01_recognise.ipynb #331e7a0f
 @dataclass(frozen=True)

@@ -14,6 +14,7 @@ from dataclasses import dataclass, field, replace
 from typing import Any
 
 from ...basics.errors import InputError, listed
+from ..assembly import PathTree, assemble, require_few, with_synonyms
 from .documents import as_list, as_name, glimpse, is_text, text_of
 from fsgraph.graphs.readers.fields import (
     children_fields,
@@ -33,7 +34,7 @@ from fsgraph.graphs.readers.links import (
     squashed,
     unnamed_parent,
 )
-from ..taxonomy import Node, PathTree, Taxonomy, assemble, require_few, with_synonyms
+from ..taxonomy import Node, Taxonomy
 
 # %% ../../../nbs/01_graphs/readers/13_records.ipynb #3176ab18
 @dataclass

@@ -14,9 +14,10 @@ from typing import Any
 
 from ...basics.errors import InputError, listed
 from ...basics.tables import SEPARATORS, column_key
+from ..assembly import assemble, edge_nodes, require_few
 from .documents import as_list, is_text
 from .file import Evidence, TaxonomyFile, remembered
-from ..taxonomy import Taxonomy, assemble, edge_nodes, require_few
+from ..taxonomy import Taxonomy
 
 # %% ../../../nbs/01_graphs/readers/07_rows.ipynb #fe41fa53
 def _from_edges(edges: Sequence[tuple[int, str, str]], ignored: Sequence[str]) -> Taxonomy:

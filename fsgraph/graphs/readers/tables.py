@@ -14,6 +14,7 @@ import pandas as pd
 
 from ...basics.errors import InputError, listed
 from ...basics.tables import column_key
+from ..assembly import assemble, with_synonyms
 from fsgraph.graphs.readers.file import (
     Evidence,
     TaxonomyFile,
@@ -35,7 +36,7 @@ from fsgraph.graphs.readers.links import (
     squashed,
     unnamed_parent,
 )
-from ..taxonomy import Node, Taxonomy, assemble, with_synonyms
+from ..taxonomy import Node, Taxonomy
 
 # %% ../../../nbs/01_graphs/readers/05_tables.ipynb #99a9c4d1
 def _named_table(file: TaxonomyFile, roles: str) -> tuple[pd.DataFrame, list[str]]:

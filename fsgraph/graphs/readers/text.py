@@ -16,6 +16,7 @@ import pandas as pd
 
 from ...basics.errors import InputError
 from ...basics.tables import column_key
+from ..assembly import PathTree, assemble
 from fsgraph.graphs.readers.file import (
     Evidence,
     TaxonomyFile,
@@ -27,7 +28,7 @@ from fsgraph.graphs.readers.file import (
     unused,
 )
 from .links import key_for
-from ..taxonomy import Node, PathTree, Taxonomy, assemble
+from ..taxonomy import Node, Taxonomy
 
 # %% ../../../nbs/01_graphs/readers/08_text.ipynb #af7c2f74
 @dataclass(frozen=True)

@@ -55,13 +55,13 @@ def test_a_yaml_branch_that_holds_itself_is_refused(write):
     ],
 )
 def test_too_many_nodes_are_refused(write, monkeypatch, name, text):
-    monkeypatch.setattr("fsgraph.graphs.taxonomy.MAX_NODES", 5)
+    monkeypatch.setattr("fsgraph.graphs.assembly.MAX_NODES", 5)
     with pytest.raises(ValueError, match="past the limit of 5"):
         LabelGraph.read(write(name, text))
 
 
 def test_paths_that_are_too_long_in_all_are_refused(write, monkeypatch):
-    monkeypatch.setattr("fsgraph.graphs.taxonomy.MAX_PATH_CHARACTERS", 1000)
+    monkeypatch.setattr("fsgraph.graphs.assembly.MAX_PATH_CHARACTERS", 1000)
     with pytest.raises(ValueError, match="table of ids or of edges"):
         LabelGraph.read(write("t.txt", " > ".join(["step"] * 100)))
 

@@ -15,7 +15,7 @@ from fsgraph import Sampler, check_learner, evaluate, make_learner, part
 from fsgraph.basics.runtime import seeded
 from fsgraph.learners.catalog import CATALOG, READY, TRAINABLE
 from fsgraph.learners.contract import extras_of
-from fsgraph.learners.regularized.initialisation import InitialisedFineTune
+from fsgraph.learners.regularized.preset import InitialisedFineTune
 
 DIM = 32  # of the planted features
 

@@ -14,7 +14,7 @@ from torch import Tensor, nn
 from ...basics.errors import require_count
 from ...data.episodes import Episodes
 from ...graphs.loss import similarity
-from .with_prior import Guidable
+from ..prior.with_prior import TrainableWithPrior
 
 # %% ../../../nbs/04_learners/baselines/06_full_context.ipynb #a2e5f4f6
 def read_as_a_set(lstm: nn.LSTM, examples: Tensor) -> Tensor:
@@ -50,7 +50,7 @@ def _silence(lstm: nn.LSTM | nn.LSTMCell) -> None:
         written.zero_()
 
 
-class FullContext(Guidable):
+class FullContext(TrainableWithPrior):
     """A Matching network with both LSTMs. Scores are log-probabilities."""
 
     def __init__(

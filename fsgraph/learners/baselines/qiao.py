@@ -17,8 +17,8 @@ from ...data.episodes import Episodes
 from ...data.features import FeatureSet
 from ...graphs.label_graph import LabelGraph
 from ...graphs.loss import similarity
-from .with_prior import Guidable
 from ..contract import class_means
+from ..prior.with_prior import TrainableWithPrior
 from ..regularized.sgm import ByClass
 
 # %% ../../../nbs/04_learners/baselines/05_qiao.ipynb #8e8b452a
@@ -32,7 +32,7 @@ def identity_network(dim: int) -> nn.Sequential:
     return nn.Sequential(first, nn.ReLU(), second)
 
 # %% ../../../nbs/04_learners/baselines/05_qiao.ipynb #ffbf66ef
-class Qiao(Guidable):
+class Qiao(TrainableWithPrior):
     """Class weights that are predicted from class means."""
 
     def __init__(

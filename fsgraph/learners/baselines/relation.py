@@ -13,7 +13,7 @@ from torch.nn import functional as F
 from ...data.classwise import mean_by_class
 from ...data.episodes import Episodes
 from .pictures import as_pictures, conv_block, side_of
-from .with_prior import Guidable
+from ..prior.with_prior import TrainableWithPrior
 
 # %% ../../../nbs/04_learners/baselines/08_relation.ipynb #a92d4d34
 class RelationModule(nn.Module):
@@ -96,7 +96,7 @@ def relation_of_vectors(dim: int, warm: bool) -> RelationModule:
 _PAIRED_MAPS_CHUNK = 2  # episodes at once, since every pair has its own stack of maps
 
 
-class Relation(Guidable):
+class Relation(TrainableWithPrior):
     """A learned comparison of each query with each class."""
 
     takes_pixels = True

@@ -9,8 +9,8 @@ from fsgraph.data.toy_images import toy_images
 from fsgraph.encoders.own import PIXELS, backbone_of
 from fsgraph.learners.baselines.maml import MAML
 from fsgraph.learners.baselines.relation import Relation
-from fsgraph.learners.baselines.with_prior import WithPrior
 from fsgraph.learners.contract import extras_of
+from fsgraph.learners.prior.with_prior import WithPrior
 from fsgraph.training.train import embed_images, make_objective
 
 DIM = 3 * 16 * 16

@@ -5,13 +5,13 @@ import torch
 
 from fsgraph.basics.errors import InputError
 from fsgraph.basics.runtime import seeded
-from fsgraph.learners.gnn.active import buy_label, learned_choice
-from fsgraph.learners.gnn.layout import lay_out
+from fsgraph.learners.gnn.active import learned_choice, request_label
+from fsgraph.learners.gnn.example_graph import lay_out
 
 
 def test_a_random_purchase_is_the_true_label_of_one_unlabelled_example(episodes):
     graphs = lay_out(episodes, "listening")
-    bought = buy_label(graphs, graphs.embeddings, None)
+    bought = request_label(graphs, graphs.embeddings, None)
     assert bought.sum((1, 2)).tolist() == [1, 1, 1]
 
     graph, node, label = bought.nonzero().T

@@ -4,7 +4,6 @@ import pytest
 import torch
 
 from fsgraph.basics.errors import InputError
-from fsgraph.learners.gnn.network import join_nodes
 
 
 def test_the_parameters_keep_their_order(make_gnn):
@@ -21,11 +20,12 @@ def test_the_parameters_keep_their_order(make_gnn):
     assert [name for name, _ in gnn.named_parameters()] == expected
 
 
-def test_uniform_fills_only_the_empty_label_vectors():
+def test_uniform_fills_only_the_empty_label_vectors(make_gnn):
     embeddings = torch.tensor([[7.0], [8.0]])
     labels = torch.tensor([[0.0, 1.0], [0.0, 0.0]])
-    assert join_nodes(embeddings, labels, [], uniform=False).tolist() == [[7, 0, 1], [8, 0, 0]]
-    assert join_nodes(embeddings, labels, [], uniform=True).tolist() == [[7, 0, 1], [8, 0.5, 0.5]]
+    assert make_gnn(way=2).nodes(embeddings, labels, []).tolist() == [[7, 0, 1], [8, 0, 0]]
+    uniform = make_gnn(way=2, uniform=True)
+    assert uniform.nodes(embeddings, labels, []).tolist() == [[7, 0, 1], [8, 0.5, 0.5]]
 
 
 def test_a_graph_apart_is_the_graph_of_one_query_alone(make_gnn, episodes):

@@ -23,18 +23,18 @@ def with_more_noise(data, scale):
 
 
 def test_base_classes_are_left_out_of_their_own_prior(prior, tree):
-    names = prior.base.names
+    names = prior.base_names
     stage = prior.first_stage(names)
     playing = np.array([7, 2, 8])
-    belief = stage.belief(torch.from_numpy(playing)[None])
+    gaussian = stage(torch.from_numpy(playing)[None])
 
     others = np.setdiff1d(np.arange(len(names)), playing)
-    K = stage.mix.covariance(make_kernels(tree, names).dense()).numpy()
+    K = stage.weights.covariance(make_kernels(tree, names).dense()).numpy()
     noise = prior.whitening.variance / 40 * np.eye(len(others))
     gain = K[playing][:, others] @ np.linalg.inv(K[others][:, others] + noise)
     covariance = K[playing][:, playing] - gain @ K[others][:, playing]
-    assert np.allclose(belief.mean[0], gain @ prior.base.means[others].numpy(), atol=1e-5)
-    assert np.allclose(belief.covariance[0], covariance, atol=1e-6)
+    assert np.allclose(gaussian.mean[0], gain @ prior.statistics.means[others].numpy(), atol=1e-5)
+    assert np.allclose(gaussian.covariance[0], covariance, atol=1e-6)
 
 
 @pytest.mark.parametrize(("scale", "least", "most"), [(2, 1.5, 3), (100, 4.99, 5.01)])

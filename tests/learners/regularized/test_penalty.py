@@ -2,19 +2,28 @@ import pytest
 import torch
 
 from fsgraph import LabelGraph
-from fsgraph.learners.regularized.penalty import by_shot, make_penalty
+from fsgraph.learners.regularized.penalty import by_shot, fit_anchors, make_penalty
+
+
+@pytest.mark.parametrize("kind", ["cosine", "inner", "distance"])
+def test_the_anchors_equal_those_of_a_plain_loop(base, graph, plain_graph, kind):
+    vectors = torch.randn(len(base.classes), 4, generator=torch.Generator().manual_seed(0))
+    plain = plain_graph(graph, kind, temperature=3.0)
+    base_rows = torch.tensor(plain.rows(base.classes))
+    anchors = fit_anchors(plain.context, base_rows, vectors, kind, temperature=3.0)
+    torch.testing.assert_close(anchors, plain.anchors(base.classes, vectors), atol=1e-4, rtol=0)
 
 
 def test_only_free_nodes_that_have_an_anchor_move():
     edges = [("pet", "cat"), ("pet", "dog"), ("pet", "rabbit"), ("pet", "mouse"), ("tool", "saw")]
     graph = LabelGraph.from_edges(edges)
-    penalty = make_penalty(graph, ["cat", "dog"], torch.eye(2), "cosine", 2.0, form="joint")
+    penalty = make_penalty(graph, ["cat", "dog"], torch.eye(2), "cosine", "joint")
     weights = torch.tensor([[[1.0, -1.0]]])
     rows = torch.tensor([graph.index(["rabbit"])])
 
-    moves = penalty.initial_moves(1)
-    penalty(weights, rows, moves).sum().backward()
-    moved = {node for node, gradient in zip(graph.nodes, moves.grad[0]) if gradient.any()}
+    offsets = penalty.initial_offsets(1)
+    penalty(weights, rows, offsets).sum().backward()
+    moved = {node for node, gradient in zip(graph.nodes, offsets.grad[0]) if gradient.any()}
     assert moved == {"pet", "mouse"}
 
 

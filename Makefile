@@ -57,7 +57,7 @@ bench: .venv/.bench .tools/pecanpy
 	.venv/bin/python benchmarks/run.py $(ONLY)
 
 wordnet: .venv/.dev
-	.venv/bin/python -c "from fsgraph.graphs.wordnet_asset import build_wordnet; from pathlib import Path; build_wordnet(Path('$(WORDNET)'), Path('fsgraph/assets'))"
+	.venv/bin/python tools/build_wordnet.py $(WORDNET) fsgraph/assets
 
 # A recent pip installs all this a minute sooner than the one that comes with Python 3.11.
 .venv/bin/pip:

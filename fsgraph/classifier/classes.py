@@ -16,10 +16,9 @@ import numpy as np
 from scipy import sparse
 
 from ..basics.errors import InputError, listed, require_choice
-from ..graphs.kernels import ancestor_matrix
 from ..graphs.label_graph import LabelGraph
 from ..graphs.matching import candidates_of
-from ..graphs.taxonomy import inner_rows
+from ..graphs.taxonomy import ancestor_matrix
 
 # %% ../../nbs/07_classifier/20_classes.ipynb #3a4cb8c7
 @dataclass(frozen=True, eq=False, kw_only=True)
@@ -89,7 +88,7 @@ def _classes_from_taxonomy(
     taxonomy = settings.graph.taxonomy
 
     taken = {*settings.nodes_of(labels).values(), *settings.excluded_nodes}
-    skipped = inner_rows(taxonomy) if settings.classes == "leaves" else set()
+    skipped = taxonomy.inner if settings.classes == "leaves" else set()
     wanted = [node for row, node in enumerate(taxonomy.nodes) if row not in skipped]
     wanted = [node for node in wanted if node.id not in taken]
 

@@ -21,7 +21,6 @@ from .out_of_scope import in_scope_scores
 from .predictor import Predictor, Scores
 from ..graphs.label_graph import LabelGraph
 from ..graphs.matching import candidates_of, meanings_in_words, with_nearest
-from ..graphs.taxonomy import inner_rows
 
 # %% ../../nbs/07_classifier/09_decisions.ipynb #0c230b83
 def _classes_under(classes: Classes, name: str) -> np.ndarray:
@@ -64,7 +63,7 @@ ROUNDING = 1e-9  # probabilities that should sum to the confidence may fall just
 
 def specificity(graph: LabelGraph) -> np.ndarray:
     """Each node's depth, raised for the leaves above that of any inner node."""
-    is_leaf = ~np.isin(np.arange(len(graph.nodes)), list(inner_rows(graph.taxonomy)))
+    is_leaf = ~np.isin(np.arange(len(graph.nodes)), list(graph.taxonomy.inner))
     return np.array(graph.taxonomy.depths) + len(graph.nodes) * is_leaf
 
 

@@ -16,9 +16,10 @@ from itertools import combinations
 from pathlib import Path
 
 from ..basics.errors import InputError
-from ..basics.kinds import holds_something, require_replaceable
 from fsgraph.basics.outputs import (
+    holds_something,
     is_stream,
+    require_replaceable,
     require_writable,
     require_writable_folder,
     taking_turns,

@@ -21,7 +21,8 @@ from ..basics.errors import InputError, listed
 from ..basics.vectors import blocks, unit
 from ..data.pictures import naming_all_unreadable
 from .embedding import BLOCK
-from .encoder import Encoder, EncoderIdentity, accounted_for, make_encoder
+from .encoder import Encoder, accounted_for, make_encoder
+from .loading import EncoderIdentity
 from .packing import pack, unpack, unpacked
 from .text_side import embed_captions, has_text_side
 

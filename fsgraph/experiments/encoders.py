@@ -13,7 +13,7 @@ from ..analysis.evaluate import evaluate
 from ..data.benchmarks import read_benchmark
 from ..data.features import FeatureSet
 from ..data.sources import Source
-from ..encoders.views import Views
+from ..encoders.backbones import Views
 from .bench import Bench, is_among_first
 from .datasets import embedded_once
 from .frozen_features import shared_features

@@ -26,7 +26,7 @@ from .record import Row, arm_columns
 from .rivals import rival_row
 from .tuning import strengths, tuned
 from ..learners.contract import Learner
-from ..learners.regularized.initialisation import InitialisedFineTune
+from ..learners.regularized.preset import InitialisedFineTune
 from ..training.recipes import Recipe, get_recipe
 
 # %% ../../nbs/08_experiments/11_mini_imagenet.ipynb #dd2d868f

@@ -17,7 +17,7 @@ from .frozen_features import meta_trained, shared_features
 from .record import Row
 from .tuning import strengths, tuned
 from ..learners.baselines.published_kgtn import PublishedKGTN
-from ..learners.baselines.with_prior import WithPrior
+from ..learners.prior.with_prior import WithPrior
 from ..learners.contract import Learner, extras_of
 from ..training.recipes import Recipe, get_recipe
 

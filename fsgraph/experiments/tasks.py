@@ -22,7 +22,7 @@ from ..data.planted import planted_catalogue
 from ..data.sources import Source
 from ..encoders.embedding import embed_to_file, encoder_of
 from ..encoders.encoder import make_encoder
-from ..encoders.node_names import name_texts
+from ..encoders.label_text import name_texts
 from .bench import Bench
 from .peers import Task
 from ..graphs.label_graph import LabelGraph

@@ -24,9 +24,8 @@ from .strangers import stranger_rows
 from .swaps import swap_rows
 from .tasks import embedded_with_names, planted_task
 from ..graphs.label_graph import LabelGraph
-from ..graphs.senses import ranked_senses
+from ..graphs.senses import ranked_senses, senses_of
 from ..graphs.wordnet import wordnet_nouns
-from ..graphs.words import senses_of
 
 # %% ../../nbs/08_experiments/24_upkeep.ipynb #72b45924
 def _planted() -> Task:

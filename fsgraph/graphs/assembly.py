@@ -14,7 +14,7 @@ from graphlib import CycleError
 
 from ..basics.errors import InputError, listed
 from ..basics.tables import loosely
-from .taxonomy import Node, Taxonomy, inner_rows
+from .taxonomy import Node, Taxonomy
 
 # %% ../../nbs/01_graphs/08_assembly.ipynb #17f77671
 def edge_nodes(parent: str, child: str) -> list[Node]:
@@ -146,7 +146,7 @@ _REVERSED_FROM_ROOTS = 3  # fewer roots than this say nothing of the direction
 
 def warn_of_odd_edges(taxonomy: Taxonomy, what: str) -> None:
     """Say so if a graph has no edges, or if they seem to point upward."""
-    inner = inner_rows(taxonomy)
+    inner = taxonomy.inner
     children = {row for row, parents in enumerate(taxonomy.parents) if parents}
     roots = len(inner - children)
     leaves = len(children - inner)

@@ -15,13 +15,13 @@ from matplotlib.figure import Figure
 
 from .hierarchy import nearest_kept
 from .label_graph import LabelGraph
-from .taxonomy import Taxonomy, inner_rows
+from .taxonomy import Taxonomy
 
 # %% ../../nbs/01_graphs/11_drawing.ipynb #9c5cb763
 def describe(graph: LabelGraph) -> dict[str, Any]:
     """The shape that was read and why, the counts, what was ignored, and three sample paths."""
     taxonomy = graph.taxonomy
-    leaves = sorted(set(range(len(graph.nodes))) - inner_rows(taxonomy))
+    leaves = sorted(set(range(len(graph.nodes))) - taxonomy.inner)
     samples = dict.fromkeys([leaves[0], leaves[len(leaves) // 2], leaves[-1]])
     with_several_parents = [parents for parents in taxonomy.parents if len(parents) > 1]
     return {
@@ -112,7 +112,7 @@ def draw(graph: LabelGraph, most: int = 200) -> Figure:
         links += [(place[parent], place[row]) for parent in parents]
     axis.add_collection(LineCollection(links, colors="0.75", zorder=0))
 
-    cut_short = inner_rows(taxonomy).difference(*outline.values())
+    cut_short = taxonomy.inner.difference(*outline.values())
     for row in outline:
         length = _TIP_LENGTH if row in tips else _INNER_LENGTH
         name = taxonomy.nodes[row].name[:length]

@@ -11,7 +11,6 @@ from dataclasses import dataclass, field
 from typing import TypeAlias
 
 import numpy as np
-import torch
 from numpy.typing import ArrayLike
 from scipy import sparse
 
@@ -88,7 +87,7 @@ class Kernels:
     # The powers of the two ancestor kernels. The text kernel takes only the first.
     powers: tuple[int, ...] = ()
 
-    def dense(self, rows: np.ndarray | None = None) -> dict[str, torch.Tensor]:
+    def dense(self, rows: np.ndarray | None = None) -> dict[str, np.ndarray]:
         """Every kernel among `rows` (all classes by default), the identity first."""
         if rows is None:
             rows = np.arange(self.size)
@@ -100,7 +99,7 @@ class Kernels:
             kernels[name] = product if isinstance(product, np.ndarray) else product.toarray()
             for power in powers.get(name, ()):
                 kernels[f"{name}^{power}"] = kernels[name] ** power
-        return {name: torch.from_numpy(kernel) for name, kernel in kernels.items()}
+        return kernels
 
     def family_order(self, rows: np.ndarray) -> np.ndarray:
         """Positions in `rows`, in an order in which relatives stand together."""

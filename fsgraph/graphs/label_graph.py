@@ -20,7 +20,7 @@ from .assembly import assemble, edge_nodes, warn_of_odd_edges
 from .matching import as_mapping, match
 from .readers.digraphs import from_digraph
 from .readers.recognise import read_taxonomy
-from .taxonomy import Node, Taxonomy, inner_rows
+from .taxonomy import Node, Taxonomy
 from .wordnet import is_wordnet, wordnet_nouns
 
 if TYPE_CHECKING:
@@ -148,7 +148,7 @@ class LabelGraph:
         labels = [str(label) for label in classes]
         rows = match(self.taxonomy, labels, known_nodes, keep_unknown=keep_unknown)
         taxonomy, class_nodes = _with_class_nodes(self.taxonomy, labels, rows)
-        if labels and not inner_rows(taxonomy):
+        if labels and not taxonomy.inner:
             warn_of_odd_edges(taxonomy, "The graph above these classes")
         return type(self)(taxonomy, class_nodes)
 

@@ -18,7 +18,7 @@ from typing import Any
 from ..basics.errors import InputError, listed
 from ..basics.startup import collector_paused
 from ..basics.tables import from_text, loosely, read_table
-from .taxonomy import Taxonomy, inner_rows
+from .taxonomy import Taxonomy
 from .wordnet import is_wordnet
 
 # %% ../../nbs/01_graphs/09_matching.ipynb #24d0763d
@@ -139,13 +139,20 @@ def _numbers_at_every_level(
     if all(len(rows) == 1 for rows in named.values()):
         return {}
 
-    inner = inner_rows(taxonomy)
+    inner = taxonomy.inner
     leaves = {label: [row for row in rows if row not in inner] for label, rows in named.items()}
     each_names_a_leaf = all(len(rows) == 1 for rows in leaves.values())
     some_name_nothing_else = any(len(rows) == 1 for rows in named.values())
     return leaves if each_names_a_leaf and some_name_nothing_else else named
 
 # %% ../../nbs/01_graphs/09_matching.ipynb #b00a22bb
+def _is_a_leaf_as_a_float(taxonomy: Taxonomy, text: str) -> bool:
+    """Whether a text such as `7.0` is a leaf's id, as pandas writes it in a column with gaps."""
+    whole = text.removesuffix(".0")
+    is_an_id = whole != text and whole.isdecimal() and whole in taxonomy.row
+    return is_an_id and taxonomy.row[whole] not in taxonomy.inner
+
+
 def candidates_of(
     taxonomy: Taxonomy, labels: Sequence[str], mapping: Mapping[str, str]
 ) -> dict[str, list[int]]:
@@ -160,6 +167,9 @@ def candidates_of(
         if unmatched:
             lookup = _lookup(taxonomy, fold)
             candidates |= {label: lookup(wanted[label]) for label in unmatched}
+    for label, name in wanted.items():
+        if not candidates[label] and _is_a_leaf_as_a_float(taxonomy, name):
+            candidates[label] = [taxonomy.row[name.removesuffix(".0")]]
     unmapped = [label for label in wanted if label not in mapping]
     return candidates | _numbers_at_every_level(taxonomy, unmapped, candidates)
 
@@ -238,7 +248,8 @@ def require_whole_codes(
         if label not in taxonomy.row:
             return False
         is_the_class = label in known and longer[label] not in known
-        return zeros_were_kept or is_the_class or lengths == {len(label)}
+        is_one_number = _is_a_leaf_as_a_float(taxonomy, longer[label])
+        return zeros_were_kept or is_the_class or is_one_number or lengths == {len(label)}
 
     doubtful = [label for label in numbers if label in longer and not is_whole(label)]
     if doubtful:

@@ -23,8 +23,7 @@ from tqdm import tqdm
 from ..basics.clock import OutOfTime, current_clock
 from ..basics.errors import InputError
 from ..basics.processes import Worker, this_worker
-from ..basics.repeatable import repeatable
-from ..basics.runtime import mixed_precision, seeded
+from ..basics.runtime import mixed_precision, repeatable, seeded
 from .optimizers import Schedule, make_optimizers
 from .run_folder import Log, RunFolder, Stretch
 

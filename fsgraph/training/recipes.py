@@ -11,8 +11,8 @@ from dataclasses import asdict, dataclass, field, fields, replace
 from typing import Any, Self
 
 from ..basics.errors import InputError, require_choice
+from ..encoders.backbones import Views
 from ..encoders.own import PIXELS, names_a_network
-from ..encoders.views import Views
 from ..learners.catalog import CATALOG, TRAINABLE, Entry
 from .optimizers import Schedule
 

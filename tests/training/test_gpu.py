@@ -11,8 +11,7 @@ from fsgraph import GraphLoss
 from fsgraph.basics.clock import OutOfTime, time_limit
 from fsgraph.basics.runtime import seeded
 from fsgraph.graphs.context import context_matrix
-from fsgraph.graphs.edges import Edges
-from fsgraph.graphs.walks import Walker
+from fsgraph.graphs.walks import Edges, Walker
 from fsgraph.training.recipes import RECIPES, get_recipe
 from fsgraph.training.train import train
 

@@ -15,9 +15,8 @@ from fsgraph import FeatureSet, embed, evaluate
 from fsgraph.basics.clock import OutOfTime, time_limit
 from fsgraph.basics.errors import InputError
 from fsgraph.data.fixed_test import lowshot_plan
-from fsgraph.encoders.backbones import embed_pixels
+from fsgraph.encoders.backbones import Views, embed_pixels
 from fsgraph.encoders.encoder import make_encoder
-from fsgraph.encoders.views import Views
 from fsgraph.learners.baselines.qiao import Qiao
 from fsgraph.training.recipes import get_recipe
 from fsgraph.training.train import embed_images, load_trained, make_objective, train

@@ -26,9 +26,8 @@ from fsgraph.classifier.corpus import (
 )
 from .label_checks import warn_of_odd_classes
 from ...data.near_copies import near_copies
+from ...encoders.label_text import name_texts
 from ...encoders.model_encoder import ModelEncoder, checked_items, digest_of, embed_new
-from ...encoders.node_names import name_texts
-from ...graphs.taxonomy import inner_rows
 
 # %% ../../../nbs/07_classifier/inputs/04_assembly.ipynb #65af9f88
 def classes_of(settings: Settings, *parts: Corpus) -> Classes:
@@ -76,7 +75,7 @@ def name_rows(
         if key in vectors:
             key_of_class[label] = key
 
-    above = [] if graph is None else [graph.nodes[row] for row in inner_rows(graph.taxonomy)]
+    above = [] if graph is None else [graph.nodes[row] for row in graph.taxonomy.inner]
     of_classes = rows(Kind.NAME, list(key_of_class.values()), list(key_of_class))
     return of_classes + rows(Kind.ANCESTOR_NAME, sorted(vectors.keys() & above), None)
 

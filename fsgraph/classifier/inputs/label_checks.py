@@ -17,7 +17,6 @@ from ...basics.tables import loosely
 from ..classes import Settings
 from ...data.labels import warn_of_odd_labels
 from ...graphs.matching import require_whole_codes
-from ...graphs.taxonomy import inner_rows
 from ...graphs.wordnet import is_wordnet
 
 # %% ../../../nbs/07_classifier/inputs/02_label_checks.ipynb #834eb990
@@ -42,7 +41,7 @@ def require_not_recoded(settings: Settings, labels: np.ndarray) -> None:
         cause = "would be WordNet's nouns for those numbers"
     elif len(rows) < len(unmapped) and not settings.keep_unknown:
         cause = "are not in the graph, or not all of them"
-    elif not inner_rows(taxonomy).isdisjoint(rows):
+    elif not taxonomy.inner.isdisjoint(rows):
         cause = "are not all leaves of the graph"
     else:
         return

@@ -65,8 +65,8 @@ def relatives_of(model: Model, label: Any) -> pd.Series:
     code = labels.tolist().index(label)
     families = [family for family in model.predictor.families if isinstance(family, Borrowing)]
     process = families[0].process(model.points) if families else None
-    if process is None or process.mix.evidence == 0:
+    if process is None or process.weights.evidence == 0:
         return pd.Series(index=labels[:0], dtype=float, name="weight")
-    seen = process.readings.seen
+    seen = process.observed.seen
     weights = pd.Series(process.shares(code), index=labels[seen], name="weight")
     return weights[seen != code].sort_values(ascending=False, kind="stable")

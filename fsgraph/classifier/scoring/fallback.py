@@ -12,7 +12,7 @@ import numpy as np
 
 from ..classes import Classes
 from ..decisions import ROUNDING, deepest_sure, specificity
-from ...graphs.kernels import ancestor_matrix
+from ...graphs.taxonomy import ancestor_matrix
 
 # %% ../../../nbs/07_classifier/scoring/03_fallback.ipynb #e0151eb5
 CONFIDENCES = np.linspace(0.25, 1, 76)

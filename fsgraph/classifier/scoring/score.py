@@ -145,8 +145,10 @@ class ScoreReport:
 
     def write(self, path: str | Path) -> None:
         """Write one self-contained HTML page."""
-        from fsgraph.analysis.figures import rejection_figure  # matplotlib is slow to load
-        from fsgraph.analysis.report import write_report
+        from fsgraph.analysis.report import (
+            rejection_figure,  # matplotlib is slow to load
+            write_report,
+        )
 
         sections = summary_sections(self.summary, self.precision)
         if self.rejection is not None:

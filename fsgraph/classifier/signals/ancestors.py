@@ -23,9 +23,7 @@ from .contract import Family, Scorer, Signal, Values
 from ..space import Points, Queries, rows_to_test
 from ..votes import positive_root
 from ...graphs.kernels import Kernels, make_kernels
-from ...learners.prior.mix import choose_mix, graph_share
-from ...learners.prior.process import Mix, Process
-from ...learners.prior.readings import Readings
+from ...learners.prior.process import KernelWeights, Process, SampleMeans
 
 # %% ../../../nbs/07_classifier/signals/06_ancestors.ipynb #40c2b908
 @lru_cache(maxsize=2)  # every fold asks
@@ -84,10 +82,12 @@ class Borrowing(Family):
 
     noise_share: float = 0.6  # chosen on long tails of Tiny-ImageNet's base and validation classes
 
-    def condition(self, kernels: Kernels, mix: dict[str, Any], readings: Readings) -> Process:
+    def condition(
+        self, kernels: Kernels, weights: dict[str, Any], observed: SampleMeans
+    ) -> Process:
         """The prior, conditioned on the observed means."""
-        trusted = replace(readings, noise=self.noise_share * readings.noise)
-        return Process(kernels, Mix(**mix), trusted)
+        trusted = replace(observed, noise=self.noise_share * observed.noise)
+        return Process(kernels, KernelWeights(**weights), trusted)
 
     @abstractmethod
     def process(self, points: Points) -> Process:
@@ -111,11 +111,11 @@ class Ancestors(Borrowing):
     name_decay: float = 0.5
     guessed_noise: float = 0.8  # the prior's guess at a class's variance
     guess_weight: float = 2  # in examples, so the guess soon fades
-    text_mix: dict[str, Any] | None = None
-    graph_mix: dict[str, Any] | None = None  # it has the label text too
+    text_kernels: dict[str, Any] | None = None  # their weights
+    graph_kernels: dict[str, Any] | None = None  # it has the label text too
     name_numbers: dict[str, float] | None = None
 
-    def readings(self, points: Points) -> Readings:
+    def sample_means(self, points: Points) -> SampleMeans:
         """M and D."""
         seen = np.flatnonzero(points.totals > 0)
         means = points.means[seen].astype(np.float64)
@@ -125,19 +125,26 @@ class Ancestors(Borrowing):
         scatter = totals @ (1 - np.square(means).sum(1))
         degrees = np.maximum(totals - 1, 0).sum()
         noise = (scatter + self.guess_weight * self.guessed_noise) / (degrees + self.guess_weight)
-        return Readings(seen, means, noise / means.shape[1] / totals)
+        return SampleMeans(seen, means, noise / means.shape[1] / totals)
 
     def tuned(self, points: Points) -> Self | None:
+        # Only this step needs torch, and a model that is loaded never takes it.
+        from fsgraph.learners.prior.likelihood import fit_kernel_weights, graph_share
+
+        classes = points.classes
         family = self
-        if points.classes.settings.label_text is not None:
-            mix = choose_mix(_kernels(points.classes, with_graph=False), self.readings(points))
-            if mix.evidence > 0:
-                family = replace(family, text_mix=asdict(mix))
-        if points.classes.graph is not None:
-            mix = choose_mix(_kernels(points.classes, with_graph=True), self.readings(points))
-            if graph_share(mix) > 0:
-                family = replace(family, graph_mix=asdict(mix), name_numbers=self._trust(points))
-        return family if family.text_mix or family.graph_mix else None
+        if classes.settings.label_text is not None:
+            kernels = _kernels(classes, with_graph=False)
+            fitted = fit_kernel_weights(kernels, self.sample_means(points))
+            if fitted.evidence > 0:
+                family = replace(family, text_kernels=asdict(fitted))
+        if classes.graph is not None:
+            kernels = _kernels(classes, with_graph=True)
+            fitted = fit_kernel_weights(kernels, self.sample_means(points))
+            if graph_share(fitted) > 0:
+                trust = self._trust(points)
+                family = replace(family, graph_kernels=asdict(fitted), name_numbers=trust)
+        return family if family.text_kernels or family.graph_kernels else None
 
     def _names(self, points: Points, **numbers: float) -> Names | None:
         vectors = ancestor_name_vectors(points, self.name_levels, self.name_decay)
@@ -153,9 +160,9 @@ class Ancestors(Borrowing):
     def signals(self, points: Points) -> list[Signal]:
         has_names = points.names is not None
         signals = []
-        if self.text_mix:
+        if self.text_kernels:
             signals.append(Signal("label text", 1.7))
-        if self.graph_mix:
+        if self.graph_kernels:
             signals.append(Signal("borrowed centroid", 1.8 if has_names else 1.7, "graph"))
             signals.append(Signal("ancestor votes", 0.0, "graph"))
         if self.name_numbers:
@@ -163,29 +170,29 @@ class Ancestors(Borrowing):
         return signals
 
     def _process(self, points: Points, *, with_graph: bool) -> Process:
-        mix = self.graph_mix if with_graph else self.text_mix
-        assert mix is not None
+        weights = self.graph_kernels if with_graph else self.text_kernels
+        assert weights is not None
         kernels = _kernels(points.classes, with_graph=with_graph)
-        return self.condition(kernels, mix, self.readings(points))
+        return self.condition(kernels, weights, self.sample_means(points))
 
     def process(self, points: Points) -> Process:
-        return self._process(points, with_graph=self.graph_mix is not None)
+        return self._process(points, with_graph=self.graph_kernels is not None)
 
     def fit(self, points: Points) -> Scorer:
         centroids = points.centroids
         changes = {}
-        if self.text_mix:
+        if self.text_kernels:
             by_text = unit(self._process(points, with_graph=False).posterior())
             changes["label text"] = (by_text - centroids).astype(points.z.dtype)
             centroids = by_text
-        if self.graph_mix:
+        if self.graph_kernels:
             by_graph = unit(self.process(points).posterior())
             changes["borrowed centroid"] = (by_graph - centroids).astype(points.z.dtype)
         names = self._names(points, **self.name_numbers) if self.name_numbers else None
 
         def score(queries: Queries) -> Values:
             values = {signal: queries.products(change) for signal, change in changes.items()}
-            if self.graph_mix:
+            if self.graph_kernels:
                 by_level = votes_by_level(queries, self.vote_levels)
                 roots = sum(positive_root(votes, self.root_offset).toarray() for votes in by_level)
                 values["ancestor votes"] = np.multiply(roots, self.vote_scale / self.vote_levels)

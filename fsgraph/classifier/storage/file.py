@@ -32,7 +32,7 @@ from ..signals.catalog import FAMILIES
 from ..space import Geometry, Points, name_vectors
 from .version_1 import PosteriorMean, from_version_1
 from .version_2 import RetiredSignals, from_version_2
-from ...encoders.encoder import EncoderIdentity
+from ...encoders.loading import EncoderIdentity
 from ...encoders.model_encoder import ModelEncoder
 from ...graphs.label_graph import graph_from_json, graph_to_json
 

@@ -24,9 +24,8 @@ from ..signals.contract import Scorer, Signal, Values
 from ..space import Geometry, Points, Queries
 from ...graphs.kernels import Kernels, make_kernels
 from ...graphs.label_graph import graph_from_json
-from ...learners.prior.mix import choose_mix
-from ...learners.prior.process import Process
-from ...learners.prior.readings import Readings
+from ...learners.prior.likelihood import fit_kernel_weights
+from ...learners.prior.process import Process, SampleMeans
 
 # %% ../../../nbs/07_classifier/storage/02_version_1.ipynb #d0d4cb5f
 LEAST_COUNT = 1e-3  # a smaller fraction of an example is too little to take a mean of
@@ -47,14 +46,14 @@ class PosteriorMean(Borrowing):
     matrix: np.ndarray
     variance: float
     soft_counts: np.ndarray  # of each class mean, with the votes of unlabelled examples
-    mix: dict[str, Any]
+    kernel_weights: dict[str, Any]
     dials: list[float]
     plain_dials: list[float]
 
     def _whitened(self, x: np.ndarray) -> np.ndarray:
         return (unit(x - self.centre) @ self.matrix).astype(float)
 
-    def _readings(self, points: Points) -> Readings:
+    def _sample_means(self, points: Points) -> SampleMeans:
         means = points.corpus.of_kind(Kind.CLASS_MEAN)
         examples = points.corpus.examples
         codes = (means + examples).codes(points.classes.labels)
@@ -63,7 +62,7 @@ class PosteriorMean(Borrowing):
         sums = np.zeros((len(counts), len(self.centre)))
         np.add.at(sums, codes, weights[:, None] * np.vstack([means.x, self._whitened(examples.x)]))
         seen = np.flatnonzero(counts > LEAST_COUNT)
-        return Readings(seen, sums[seen] / counts[seen, None], self.variance / counts[seen])
+        return SampleMeans(seen, sums[seen] / counts[seen, None], self.variance / counts[seen])
 
     def tuned(self, points: Points) -> Self:
         settings = points.classes.settings
@@ -74,15 +73,17 @@ class PosteriorMean(Borrowing):
                 "This model comes from format 1, which holds no examples, so it cannot take names, "
                 "weights, unlabelled rows or a class prior. Fit it again from all the examples."
             )
-        mix = choose_mix(_kernels(points.classes), self._readings(points))
-        dials = self.dials if "shared" in mix.weights else self.plain_dials
-        return replace(self, mix=asdict(mix), dials=dials)
+        fitted = fit_kernel_weights(_kernels(points.classes), self._sample_means(points))
+        dials = self.dials if "shared" in fitted.weights else self.plain_dials
+        return replace(self, kernel_weights=asdict(fitted), dials=dials)
 
     def signals(self, points: Points) -> list[Signal]:
         return [Signal("posterior mean", start=1)]
 
     def process(self, points: Points) -> Process:
-        return self.condition(_kernels(points.classes), self.mix, self._readings(points))
+        return self.condition(
+            _kernels(points.classes), self.kernel_weights, self._sample_means(points)
+        )
 
     def fit(self, points: Points) -> Scorer:
         a, b, g, h = self.dials
@@ -125,7 +126,7 @@ def from_version_1(arrays: Mapping[str, np.ndarray], header: Mapping[str, Any]) 
         matrix=arrays["matrix"],
         variance=header["variance"],
         soft_counts=arrays["counts"],
-        mix=header["mix"],
+        kernel_weights=header["mix"],
         dials=header["calibration"]["dials"],
         plain_dials=header["calibration"]["plain_dials"],
     )

@@ -111,15 +111,15 @@ def _families(knowledge: Mapping[str, Any], blend: Mapping[str, Any]) -> list[Fa
         name_decay=0.5,
         guessed_noise=0.8,
         guess_weight=2,
-        text_mix=knowledge["text_mix"],
-        graph_mix=knowledge["graph_mix"],
+        text_kernels=knowledge["text_mix"],
+        graph_kernels=knowledge["graph_mix"],
         name_numbers=knowledge["lineage"],
     )
     retired = RetiredSignals(levels=3 if "family 1" in blend else 0)
     families = [Centroids(ridge=1), neighbours, Counts(), retired]
     if "name" in blend:
         families.append(NameLogits())
-    if ancestors.text_mix or ancestors.graph_mix:
+    if ancestors.text_kernels or ancestors.graph_kernels:
         families.append(ancestors)
     if "pool" in blend:
         unlabelled = Unlabelled(rounds=2, sharpness=1.7, most_guessed_weight=2, half_weight_at=4)

@@ -41,7 +41,7 @@ from fsgraph.graphs.readers.tables import (
     ids_evidence,
 )
 from .text import from_names, from_paths, names_evidence, paths_evidence
-from ..taxonomy import Taxonomy, inner_rows
+from ..taxonomy import Taxonomy
 
 # %% ../../../nbs/01_graphs/readers/01_recognise.ipynb #331e7a0f
 @dataclass(frozen=True)
@@ -137,7 +137,7 @@ def _read(file: TaxonomyFile, option: str | None) -> Taxonomy:
 # %% ../../../nbs/01_graphs/readers/01_recognise.ipynb #9f45db61
 def _warn_of_lone_ends(taxonomy: Taxonomy, path: str | Path) -> None:
     """Name the first and last nodes, if they have no relatives while others do."""
-    inner = inner_rows(taxonomy)
+    inner = taxonomy.inner
     ends = (0, len(taxonomy.nodes) - 1)
     lone_rows = [row for row in ends if not taxonomy.parents[row] and row not in inner]
     lone = [taxonomy.nodes[row].name for row in lone_rows]

@@ -17,13 +17,14 @@ from numpy.typing import ArrayLike
 from torch import Tensor
 
 from ...basics.errors import InputError, require_choice
+from ...data.classwise import ClassSums
 from ...data.episodes import Episodes
 from ...data.features import FeatureSet
 from ...graphs.kernels import Kernels, make_kernels
 from ...graphs.label_graph import LabelGraph
 from ..preprocessing import centre_and_normalise
 from .likelihood import fit_kernel_weights
-from .process import ClassSums, Process, SampleMeans
+from .process import Process, SampleMeans
 from .unlabelled import with_unlabelled
 from .whitening import SHRINKAGE_FLOOR, noise_factor, statistics_of
 

@@ -92,7 +92,8 @@ def fit_kernel_weights(kernels: Kernels, observed: SampleMeans) -> KernelWeights
     if len(picked) > MOST_CLASSES:
         runs = np.array_split(kernels.family_order(observed.seen), RUNS)
         picked = np.concatenate([run[: MOST_CLASSES // RUNS] for run in runs])
-    matrices = kernels.dense(observed.seen[picked])
+    dense = kernels.dense(observed.seen[picked])
+    matrices = {name: torch.from_numpy(kernel) for name, kernel in dense.items()}
     means = torch.from_numpy(observed.means[picked]).double()
     scatter = means @ means.T / means.shape[1]
     constant = CONSTANT_SCALE * float(scatter.diagonal().mean())

@@ -11,7 +11,7 @@ from collections.abc import Callable
 import torch
 from torch import Tensor
 
-from .process import ClassSums
+from ...data.classwise import ClassSums
 
 # %% ../../../nbs/04_learners/prior/05_unlabelled.ipynb #0aa2d43d
 # Both were chosen on the validation classes of Mini-ImageNet, Tiny-ImageNet and CLINC150.

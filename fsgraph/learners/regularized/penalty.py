@@ -17,9 +17,9 @@ from torch.nn import functional as F
 
 from ...basics.errors import InputError
 from ...graphs.context import context_matrix
-from ...graphs.edges import Edges
 from ...graphs.label_graph import LabelGraph
 from ...graphs.loss import node_losses, similarity
+from ...graphs.walks import Edges
 
 # %% ../../../nbs/04_learners/regularized/01_penalty.ipynb #5cc3cbdd
 TEMPERATURE = 2.0  # T, as published

@@ -4,7 +4,7 @@ import pytest
 
 from fsgraph import evaluate, get_recipe, load_trained, train
 from fsgraph.basics.runtime import seeded
-from fsgraph.data.nuisance import nuisance_features
+from fsgraph.data.planted import nuisance_features
 from fsgraph.learners.catalog import CATALOG
 
 NAMES = ["qiao", "matching-context", "pmn", "pmn-g", "relation-frozen", "maml-frozen"]

@@ -27,7 +27,7 @@ def test_both_solvers_give_the_formula_with_two_parents_text_and_unseen_classes(
     observed = SampleMeans(seen, rng.normal(size=(4, 7)), noise=np.array([1, 0.5, 0.1, 2]))
 
     matrices = kernels.dense()
-    K = 2.0 + sum(weight * matrices[name].numpy() for name, weight in weights.weights.items())
+    K = 2.0 + sum(weight * matrices[name] for name, weight in weights.weights.items())
     gain = K[:, seen] @ np.linalg.inv(K[seen][:, seen] + np.diag(observed.noise))
 
     process = Process(kernels, weights, observed)

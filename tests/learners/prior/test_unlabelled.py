@@ -1,7 +1,7 @@
 import pytest
 import torch
 
-from fsgraph.learners.prior.process import ClassSums
+from fsgraph.data.classwise import ClassSums
 from fsgraph.learners.prior.unlabelled import with_unlabelled
 
 

@@ -43,15 +43,13 @@ notebooks: export
 	.venv/bin/jupyter execute --inplace $(or $(NB),$(wildcard nbs/*.ipynb nbs/*/*.ipynb nbs/*/*/*.ipynb))
 	$(MAKE) export
 
-# Renders the whole site, or the home page and the notebooks in PAGES, which are named from nbs/.
-# Without IN_TEST, nbdev deletes and rewrites fsgraph/_modidx.py, which lint may be reading.
+# Renders the pages that have changed, and checks the site; or only the notebooks and folders in NB.
 docs: .venv/.dev $(QUARTO)
-	rm -rf _proc _docs
-	IN_TEST=1 $(WITH_QUARTO) $(CURDIR)/.venv/bin/nbdev_proc_nbs
-	.venv/bin/python tools/prepare_site.py _proc
-	cd _proc && for target in $(if $(PAGES),$(sort index.ipynb $(PAGES)),.); do $(WITH_QUARTO) quarto render $$target --quiet || exit 1; done
-	mv _proc/_docs .
-	.venv/bin/python tools/check_site.py _docs $(if $(PAGES),--part)
+	$(WITH_QUARTO) $(CURDIR)/.venv/bin/python tools/build_site.py $(NB)
+
+# The search needs a server.
+serve: docs
+	.venv/bin/python -m http.server --bind 127.0.0.1 --directory _docs
 
 bench: .venv/.bench .tools/pecanpy
 	.venv/bin/python benchmarks/run.py $(ONLY)

@@ -20,10 +20,41 @@ website:
   sidebar:
     style: docked
     collapse-level: 1
+    # The order of the book, which tools/outline.py reads. A notebook that is not listed here
+    # goes into the appendix, under its folder.
     contents:
       - {text: Home, href: index.ipynb}
       - {section: Guides, contents: "guides/*.ipynb"}
-      - results.ipynb
+      - section: 1. Label graphs
+        contents:
+          - 01_graphs/01_taxonomy.ipynb
+          - 01_graphs/02_wordnet.ipynb
+          - 01_graphs/04_walks.ipynb
+      - section: 2. Episodes, and how to measure a gain
+        contents:
+          - 02_data/02_episodes.ipynb
+          - 05_analysis/01_evaluate.ipynb
+          - 05_analysis/05_hardness.ipynb
+      - section: 3. Shen et al.'s graph loss
+        contents:
+          - 01_graphs/06_loss.ipynb
+          - 04_learners/regularized/03_finetune.ipynb
+      - section: 4. Garcia and Bruna's GNN
+        contents:
+          - 04_learners/gnn/01_layer.ipynb
+          - 04_learners/gnn/03_network.ipynb
+      - section: 5. The prior
+        contents:
+          - 04_learners/prior/03_process.ipynb
+          - 04_learners/prior/06_learner.ipynb
+      - section: 6. The classifier
+        contents:
+          - 07_classifier/01_estimator.ipynb
+          - 07_classifier/11_blend.ipynb
+      - section: Results
+        contents:
+          - results.ipynb
+          - "results/*.ipynb"
       - speed.ipynb
       - section: Reference
         contents:
@@ -31,23 +62,5 @@ website:
           - {section: Python, contents: "reference/python/*.ipynb"}
           - {section: Commands, contents: "reference/commands/*.ipynb"}
           - {section: File formats, contents: "reference/formats/*.ipynb"}
-      - "---"
-      - {section: Label graphs, contents: "01_graphs/*.ipynb"}
-      - {section: What a learner is, contents: "04_learners/*.ipynb"}
-      - {section: Graph regularization, contents: "04_learners/regularized/*.ipynb"}
-      - {section: The few-shot GNN, contents: "04_learners/gnn/*.ipynb"}
-      - {section: The prior, contents: "04_learners/prior/*.ipynb"}
-      - {section: Transductive learners, contents: "04_learners/transductive/*.ipynb"}
-      - {section: Baselines, contents: "04_learners/baselines/*.ipynb"}
-      - {section: Measuring a gain, contents: "05_analysis/*.ipynb"}
-      - {section: Training, contents: "06_training/*.ipynb"}
-      - {section: The classifier, contents: "07_classifier/*.ipynb"}
-      - {section: Living with a classifier, contents: "07_classifier/upkeep/*.ipynb"}
-      - {section: Experiments, contents: "08_experiments/*.ipynb"}
-      - "---"
-      - {section: Data, contents: "02_data/*.ipynb"}
-      - {section: Encoders, contents: "03_encoders/*.ipynb"}
-      - {section: Taxonomy readers, contents: "01_graphs/readers/*.ipynb"}
-      - {section: Inside the commands, contents: "09_commands/*.ipynb"}
-      - {section: Basics, contents: "10_basics/*.ipynb"}
       - contributing.ipynb
+      - {section: Appendix, contents: auto}

@@ -1,17 +1,23 @@
-"""Fail if the rendered site has a fault that its HTML shows.
+"""The faults of the rendered site that its HTML shows."""
 
-With --part, only some pages were rendered, so links are not followed.
-"""
-
-import sys
+import re
 from collections import Counter
-from collections.abc import Iterator
+from collections.abc import Iterator, Sequence
 from pathlib import Path
 from urllib.parse import unquote, urlsplit
 
 from bs4 import BeautifulSoup
 
 Pages = dict[Path, BeautifulSoup]
+SIDEBAR = re.compile(r'<nav id="quarto-sidebar".*?</nav>', re.DOTALL)
+
+
+def parse(path: Path, site: Path) -> BeautifulSoup:
+    """A page. Each has the same long sidebar, so it is read on the home page only."""
+    html = path.read_text(encoding="utf-8")
+    if path != site / "index.html":
+        html = SIDEBAR.sub('<nav id="quarto-sidebar"></nav>', html)
+    return BeautifulSoup(html, "html.parser")
 
 
 def is_remote(link: str) -> bool:
@@ -62,10 +68,16 @@ def faults_of(page: BeautifulSoup) -> Iterator[str]:
     for equation in page.select("span.math"):
         yield f"unrendered equation {equation.text[:80]}"
 
+    for table in page.select("table"):
+        headings = table.select("thead tr:only-child th")
+        for name, count in Counter(heading.text.strip() for heading in headings).items():
+            if name and count > 1:
+                yield f"{count} columns of a table are called {name!r}"
+
 
 def faults_of_sidebar(pages: Pages, site: Path) -> Iterator[tuple[Path, str]]:
     home = site / "index.html"
-    entries = pages[home].select("#quarto-sidebar .menu-text")
+    entries = pages[home].select("#quarto-sidebar li > a")
     for name, count in Counter(entry.text.casefold() for entry in entries).items():
         if count > 1:
             yield home, f"{count} sidebar entries are called {name!r}"
@@ -76,20 +88,16 @@ def faults_of_sidebar(pages: Pages, site: Path) -> Iterator[tuple[Path, str]]:
         yield path, "not in the sidebar"
 
 
-def faults(site: Path, *, whole: bool = True) -> list[str]:
+def faults(site: Path, *, only: Sequence[str] = ()) -> list[str]:
+    """The faults of a whole site; or those that `only` some pages show by themselves."""
     site = site.resolve()
-    pages = {path: BeautifulSoup(path.read_bytes(), "html.parser") for path in site.rglob("*.html")}
-    if site / "index.html" not in pages:
-        return [f"{site} has no index.html."]
+    paths = [site / url for url in only] or site.rglob("*.html")
+    pages = {path: parse(path, site) for path in paths}
 
-    found = list(faults_of_sidebar(pages, site))
-    if whole:
+    found = [(path, fault) for path, page in pages.items() for fault in faults_of(page)]
+    if not only:
+        if site / "index.html" not in pages:
+            return [f"{site} has no index.html."]
+        found.extend(faults_of_sidebar(pages, site))
         found.extend(broken_links(pages, site))
-    for path, page in pages.items():
-        found.extend((path, fault) for fault in faults_of(page))
     return sorted(f"{path.relative_to(site).as_posix()}: {fault}" for path, fault in found)
-
-
-if __name__ == "__main__":
-    found = faults(Path(sys.argv[1]), whole="--part" not in sys.argv)
-    sys.exit("\n".join(found) or 0)

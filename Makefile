@@ -9,12 +9,19 @@ QUARTO := .tools/quarto
 WITH_QUARTO := micromamba run -p $(CURDIR)/$(QUARTO)
 endif
 
-.PHONY: demo test test-notebooks test-package lint lab export notebooks docs bench wordnet
+.PHONY: demo test test-notebooks test-package check lint lab export notebooks docs serve bench wordnet
 
 demo: .venv/.base
 	.venv/bin/fsgraph evaluate demo/mini-imagenet.npz --graph wordnet
 
-test: lint test-notebooks test-package
+# The parts run side by side, so that no core waits for mypy or for one slow test.
+test: .venv/.compiled
+	$(MAKE) --jobs 3 --no-print-directory lint test-notebooks test-package
+
+# Exports, then runs the notebooks in NB, or else those that have changed, and their own tests.
+check: export
+	.venv/bin/ruff check .
+	OMP_NUM_THREADS=1 .venv/bin/python tools/check_changed.py $(NB)
 
 test-notebooks: .venv/.compiled
 	OMP_NUM_THREADS=1 .venv/bin/python tools/run_notebooks.py
@@ -72,7 +79,7 @@ wordnet: .venv/.dev
 
 # One import compiles the libraries, which the tests' four workers would otherwise each do.
 .venv/.compiled: .venv/.dev
-	.venv/bin/python -c "import fsgraph.experiments.classifier, matplotlib.pyplot, sentence_transformers, timm"
+	.venv/bin/python -c "import fsgraph; fsgraph.GraphClassifier, fsgraph.train; import matplotlib.pyplot, sentence_transformers, timm"
 	touch $@
 
 .venv/.bench: .venv/.base

@@ -18,11 +18,10 @@ from html import escape
 from pathlib import Path
 
 import yaml
-from tqdm import tqdm
-
 from check_site import faults
 from outline import Page, Section, neighbours_html, read_outline, sidebar_html
 from prepare_site import write_prepared
+from tqdm import tqdm
 
 NBS = Path("nbs")
 SITE = Path("_docs")
@@ -121,13 +120,17 @@ def contents_html(html: str) -> str:
     if len(links) < SHORTEST_CONTENTS:
         return ""
     items = "".join(f'<li><a href="{anchor}">{heading}</a></li>' for anchor, heading in links)
-    return f'<details class="contents" open><summary>On this page</summary><ul>{items}</ul></details>'
+    return (
+        f'<details class="contents" open><summary>On this page</summary><ul>{items}</ul></details>'
+    )
 
 
 def with_navigation(html: str, page: Page, crumbs: list[str], sidebar: str, footer: str) -> str:
     trail = "".join(f'<li class="breadcrumb-item">{escape(crumb)}</li>' for crumb in crumbs)
     html = replace_between(html, '<ol class="breadcrumb">', "</ol>", trail)
-    html = replace_between(html, '<div class="sidebar-menu-container">', "</nav>", sidebar + "</div>")
+    html = replace_between(
+        html, '<div class="sidebar-menu-container">', "</nav>", sidebar + "</div>"
+    )
 
     top, main, body = html.partition("<main ")
     body = body.replace("</header>", "</header>" + contents_html(top), 1)

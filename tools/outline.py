@@ -7,6 +7,7 @@ import json
 import re
 from collections.abc import Iterator
 from dataclasses import dataclass
+from functools import cached_property
 from html import escape
 from pathlib import Path
 
@@ -23,11 +24,11 @@ class Page:
     notebook: Path  # from nbs/
     title: str
 
-    @property
+    @cached_property
     def url(self) -> str:
         return self.notebook.with_name(html_name(self.notebook.name)).as_posix()
 
-    @property
+    @cached_property
     def root(self) -> str:
         """The way from this page up to the top of the site."""
         return "../" * len(self.notebook.parent.parts)
@@ -103,7 +104,8 @@ def read_outline(nbs: Path, sidebar: list) -> Section:
 
 
 def link(target: Page, source: Page, attributes: str = "") -> str:
-    return f'<a href="{source.root}{target.url}"{attributes}>{escape(target.title)}</a>'
+    address = escape(source.root + target.url)
+    return f'<a href="{address}"{attributes}>{escape(target.title)}</a>'
 
 
 def sidebar_html(section: Section, page: Page) -> str:

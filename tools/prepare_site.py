@@ -7,7 +7,6 @@ import nbformat
 from execnb.nbio import read_nb, write_nb
 from nbdev.processors import FilterDefaults
 from nbformat import NotebookNode
-
 from outline import html_name
 
 SHELL_MAGIC = "%%bash\n"

@@ -1,26 +1,46 @@
-"""`nbdev_test`, which must have found every notebook. By itself it passes when it finds none.
+"""Run every notebook, or those that are named, as `nbdev_test` does; and fail if there is none.
 
 The guides and the reference are left to tests/project/test_examples.py, which runs them as shown.
 """
 
-import subprocess
+import gc
+import os
 import sys
-from collections import Counter
+from concurrent.futures import ProcessPoolExecutor
 from pathlib import Path
 
+from nbdev.config import get_config
+from nbdev.test import test_nb
+
 SKIPPED_FOLDERS = {"guides", "reference", ".ipynb_checkpoints"}
+MOST_WORKERS = 4  # each holds torch and WordNet
+SLOWEST_SHOWN = 5
+NEW_OBJECTS_PER_COLLECTION = 100_000  # with Python's 700, a tenth of the time goes into collecting
 
-notebooks = [
-    path for path in Path("nbs").rglob("*.ipynb") if SKIPPED_FOLDERS.isdisjoint(path.parts)
-]
-nbdev_test = Path(sys.executable).with_name("nbdev_test")
-options = ["--n_workers", "2", "--timing", "--skip_folder_re", r"^(guides$|reference$|[_.])"]
-run = subprocess.run([nbdev_test, *options], stdout=subprocess.PIPE, text=True)
-print(run.stdout)
-if run.returncode:
-    sys.exit(run.returncode)
 
-timed = Counter(line.partition(": ")[0] for line in run.stdout.splitlines())
-missed = Counter(path.name for path in notebooks) - timed
-if missed or not notebooks:
-    sys.exit(f"nbdev_test did not run: {', '.join(missed) or 'any notebook'}")
+def run(notebook: Path) -> tuple[bool, float]:
+    """Whether a notebook ran to its end, and in how many seconds. nbdev prints its error."""
+    gc.set_threshold(NEW_OBJECTS_PER_COLLECTION)
+    return test_nb(notebook.resolve(), skip_flags=get_config().tst_flags.split())
+
+
+def failures(notebooks: list[Path]) -> list[str]:
+    notebooks = [path for path in notebooks if SKIPPED_FOLDERS.isdisjoint(path.parts)]
+    if not notebooks:
+        return ["There is no notebook to run."]
+
+    workers = min(os.cpu_count() or 1, MOST_WORKERS, len(notebooks))
+    with ProcessPoolExecutor(workers) as pool:
+        outcomes = dict(zip(notebooks, pool.map(run, notebooks)))
+
+    seconds = {path: taken for path, (_, taken) in outcomes.items()}
+    slowest = sorted(seconds, key=seconds.get, reverse=True)[:SLOWEST_SHOWN]
+    print(f"Notebooks run: {len(notebooks)}. The slowest:")
+    for path in slowest:
+        print(f"{seconds[path]:5.0f} s  {path}")
+    return [f"{path} failed." for path, (passed, _) in outcomes.items() if not passed]
+
+
+if __name__ == "__main__":
+    named = [Path(name) for name in sys.argv[1:]]
+    sys.exit("\n".join(failures(named or sorted(Path("nbs").rglob("*.ipynb")))) or 0)

@@ -16,9 +16,10 @@ def read_json(path):
     return json.loads((ROOT / path).read_bytes())
 
 
-def markdown_outputs(page):
+def markdown_outputs(pattern):
     texts = []
-    for cell in read_json(f"nbs/{page}.ipynb")["cells"]:
+    pages = sorted(ROOT.glob(f"nbs/{pattern}.ipynb"))
+    for cell in (cell for page in pages for cell in read_json(page)["cells"]):
         for output in cell.get("outputs", []):
             text = "".join(output.get("data", {}).get("text/markdown", []))
             texts.append(text.replace("\u00a0", " "))
@@ -37,8 +38,8 @@ def recorded_tables():
 
 def shown_table(experiment, table):
     caption = f"Table `{table}` of [`fsgraph reproduce {experiment} "
-    found = [text for text in markdown_outputs("results") if caption in text]
-    assert len(found) == 1, f"The results page must show {table} of {experiment} once."
+    found = [text for text in markdown_outputs("results/*") if caption in text]
+    assert len(found) == 1, f"The results pages must show {table} of {experiment} once."
     return found[0]
 
 
@@ -71,8 +72,19 @@ def test_a_table_links_to_its_command_beside_its_hardware(experiment, table):
 
     data = DATA_FLAGS.get(experiment, " --data data")
     assert command == f"fsgraph reproduce {experiment}{data} --scale cpu"
-    assert f"def {experiment}(" in (ROOT / "nbs" / page).read_text(encoding="utf-8")
+    assert f"def {experiment}(" in (ROOT / "nbs/results" / page).read_text(encoding="utf-8")
     assert read_json(f"results/{experiment}.json")["hardware"]["cpu"] in hardware
+
+
+@pytest.mark.parametrize(("experiment", "table"), recorded_tables())
+def test_a_published_figure_stands_beside_one_of_ours_in_the_first_columns(experiment, table):
+    heading, _rule, first_row, *_ = shown_table(experiment, table).splitlines()
+    names = heading.strip("| ").split(" | ")
+    assert len({name.strip() for name in names}) == len(names)
+    if "*published*" in names:
+        place = names.index("*published*")
+        assert place < 5  # a phone shows five columns
+        assert "±" in first_row.split("|")[place]
 
 
 @pytest.mark.parametrize("experiment", [f"table{number}" for number in range(1, 7)])

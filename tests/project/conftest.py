@@ -10,6 +10,7 @@ def root():
 
 
 @pytest.fixture
-def tool(root):
+def tool(root, monkeypatch):
     """Gives the names that a script in tools/ defines."""
+    monkeypatch.syspath_prepend(root / "tools")
     return lambda name: runpy.run_path(str(root / "tools" / f"{name}.py"))

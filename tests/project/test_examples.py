@@ -45,7 +45,7 @@ def shown_program(notebook):
 
 @pytest.fixture
 def clone(tmp_path, monkeypatch):
-    """A working folder that has the demo features, as the root of a clone does."""
+    """A working folder that has the demo files, as the root of a clone does."""
     shutil.copytree(ROOT / "demo", tmp_path / "demo")
     monkeypatch.chdir(tmp_path)
 
@@ -75,6 +75,13 @@ def test_the_readme_runs_in_a_fresh_interpreter(clone):
     run = run_fresh("\n".join(blocks))
     assert run.returncode == 0, run.stderr
     assert "paired gain" in run.stdout
+
+
+def test_the_readmes_commands_run_as_shown(clone, capsys):
+    readme = (ROOT / "README.md").read_text(encoding="utf-8")
+    commands = re.findall(r"^fsgraph .*", readme, re.MULTILINE)
+    exec(as_python("\n".join(commands)))
+    assert "tractors\tfarm machinery repair" in capsys.readouterr().out
 
 
 @pytest.mark.parametrize(

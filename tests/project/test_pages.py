@@ -5,6 +5,8 @@ import re
 from collections import Counter
 from pathlib import Path
 
+import yaml
+
 NBS = Path(__file__).parents[2] / "nbs"
 PAGES = sorted(path for path in NBS.rglob("*.ipynb") if ".ipynb_checkpoints" not in path.parts)
 
@@ -68,7 +70,9 @@ def test_every_figure_has_alt_text():
     assert figures > 0
 
 
-def test_the_sidebar_lists_every_page():
-    patterns = re.findall(r"[\w/*]+\.ipynb", (NBS.parent / "_quarto.yml").read_text())
-    listed = {page for pattern in patterns for page in NBS.glob(pattern)}
-    assert listed == set(PAGES)
+def test_the_sidebar_lists_every_page_once_and_each_has_its_own_address(tool):
+    settings = yaml.safe_load((NBS.parent / "_quarto.yml").read_bytes())
+    outline = tool("outline")["read_outline"](NBS, settings["website"]["sidebar"]["contents"])
+    listed = [page for page, _ in outline.walk()]
+    assert sorted(NBS / page.notebook for page in listed) == PAGES
+    assert len({page.url for page in listed}) == len(PAGES)

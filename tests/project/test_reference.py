@@ -86,6 +86,8 @@ def test_a_page_shows_each_signature_and_explains_each_argument(name):
     for callable_name, function in callables.items():
         signature = plain_signature(function)
         assert squeezed(f"{callable_name}{signature}") in squeezed(prose)
+        if callable_name != name:
+            assert f"\n## {name}.{callable_name}\n" in prose, "The search finds it by its heading."
         for argument in signature.parameters:
             assert f"`{argument}`" in prose, f"{callable_name} does not explain {argument}"
 

@@ -1,14 +1,17 @@
-"""The checks on the export and on the site must be able to fail."""
+"""The tools that build and check the project. A check must be able to fail."""
 
 import json
 import shutil
+import subprocess
+import sys
+from pathlib import Path
 
 import nbformat
 import pytest
 
 SIDEBAR = """<nav id="quarto-sidebar">
-<a href="index.html"><span class="menu-text">Home</span></a>
-<a href="a/b.html"><span class="menu-text">Walks</span></a>
+<li><a href="index.html">Home</a></li>
+<li><a href="a/b.html">Walks</a></li>
 </nav>"""
 
 
@@ -51,8 +54,12 @@ def test_a_notebook_that_has_not_run_well_is_caught(tool, write, tmp_path, cell,
         ('<script src="//example.org/x.js"></script>', ["loads //example.org/x.js"]),
         ('<span class="math inline">$x^$</span>', ["unrendered equation $x^$"]),
         (
-            '<nav id="quarto-sidebar"><span class="menu-text">walks</span></nav>',
+            '<nav id="quarto-sidebar"><li><a>walks</a></li></nav>',
             ["2 sidebar entries are called 'walks'"],
+        ),
+        (
+            "<table><thead><tr><th></th><th></th><th>gain</th><th>gain </th></tr></thead></table>",
+            ["2 columns of a table are called 'gain'"],
         ),
     ],
 )
@@ -81,3 +88,84 @@ def test_the_site_shows_commands_as_shell_and_tables_as_plain_html(tool):
     assert shown.source == "```sh\nfsgraph --help\n```"
     assert hidden.source.startswith("#| echo: false")
     assert hidden.outputs[0].data == {"text/markdown": "```{=html}\n<table/>\n```"}
+
+
+def notebook_text(source, cell_type="markdown"):
+    new_cell = getattr(nbformat.v4, f"new_{cell_type}_cell")
+    return nbformat.writes(nbformat.v4.new_notebook(cells=[new_cell(source)]))
+
+
+def test_a_link_to_a_notebook_leads_to_its_page(tool):
+    text = (
+        "[a](../01_graphs/04_walks.ipynb#the-rule), [b](Result.ipynb), [c](https://x.org/y.ipynb)"
+    )
+    expected = "[a](../01_graphs/walks.html#the-rule), [b](result.html), [c](https://x.org/y.ipynb)"
+    assert tool("prepare_site")["link_to_pages"](text) == expected
+
+
+@pytest.fixture
+def outline(tool, write, tmp_path):
+    for name in ("index", "01_a/01_x", "01_a/02_y", "01_a/03_z", "01_a/new/01_w"):
+        write(f"{name}.ipynb", notebook_text(f"# {name[-1].upper()} & co"))
+    sidebar = [
+        {"text": "Home", "href": "index.ipynb"},
+        {"section": "Appendix", "contents": "auto"},
+        {"section": "Part", "contents": ["01_a/03_z.ipynb", "01_a/01_x.ipynb"]},
+    ]
+    return tool("outline")["read_outline"](tmp_path, sidebar)
+
+
+def test_the_appendix_takes_what_is_not_listed_by_folder(outline):
+    assert [(page.url, sections) for page, sections in outline.walk()] == [
+        ("index.html", ()),
+        ("01_a/y.html", ("Appendix", "a/")),
+        ("01_a/new/w.html", ("Appendix", "a/", "new/")),
+        ("01_a/z.html", ("Part",)),
+        ("01_a/x.html", ("Part",)),
+    ]
+
+
+def test_a_listed_notebook_that_is_gone_is_named(tool, tmp_path):
+    with pytest.raises(SystemExit, match=r"lists lost\.ipynb"):
+        tool("outline")["read_outline"](tmp_path, ["lost.ipynb"])
+
+
+def test_a_page_opens_its_own_section_and_links_to_its_neighbours(tool):
+    names = tool("outline")
+    first, second, third = [names["Page"](Path(f"a/0_{name}.ipynb"), name) for name in "xy&"]
+    parts = [names["Section"]("One", [first]), names["Section"]("Two", [second, third])]
+
+    sidebar = names["sidebar_html"](names["Section"]("", parts), second)
+    neighbours = names["neighbours_html"]([first, second, third], second)
+
+    assert "<details><summary>One" in sidebar
+    assert '<details open><summary>Two</summary><ul><li><a href="../a/y.html" aria-' in sidebar
+    assert '<a href="../a/x.html" rel="prev">x</a>' in neighbours
+    assert 'rel="next">&amp;</a>' in neighbours
+
+
+@pytest.mark.parametrize(
+    ("folder", "complaint"), [("", "bad.ipynb failed"), ("guides/", "no notebook to run")]
+)
+def test_a_failing_notebook_and_an_empty_run_are_caught(root, write, folder, complaint):
+    bad = write(f"{folder}bad.ipynb", notebook_text("assert 1 == 2", "code"))
+    command = [sys.executable, "tools/run_notebooks.py", bad]
+    run = subprocess.run(command, cwd=root, capture_output=True, text=True)
+    assert run.returncode == 1
+    assert complaint in run.stderr
+
+
+@pytest.mark.parametrize(
+    ("module", "tests"),
+    [
+        ("a.walks", ["tests/a/test_walks.py", "tests/b/test_other.py"]),
+        ("a.walk", ["tests/a"]),
+        ("a.signals.new", ["tests/a"]),
+    ],
+)
+def test_a_notebooks_tests_are_found(tool, write, tmp_path, monkeypatch, module, tests):
+    write("tests/a/test_walks.py", "")
+    write("tests/b/test_other.py", "from fsgraph.a.walks import Walker")
+    write("nbs/page.ipynb", notebook_text(f"#| default_exp {module}", "code"))
+    monkeypatch.chdir(tmp_path)
+    assert tool("check_changed")["tests_of"](Path("nbs/page.ipynb")) == tests

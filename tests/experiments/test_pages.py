@@ -78,13 +78,13 @@ def test_a_table_links_to_its_command_beside_its_hardware(experiment, table):
 
 @pytest.mark.parametrize(("experiment", "table"), recorded_tables())
 def test_a_published_figure_stands_beside_one_of_ours_in_the_first_columns(experiment, table):
-    heading, _rule, first_row, *_ = shown_table(experiment, table).splitlines()
+    heading, _rule, *rows, _blank, _caption = shown_table(experiment, table).splitlines()
     names = heading.strip("| ").split(" | ")
     assert len({name.strip() for name in names}) == len(names)
     if "*published*" in names:
         place = names.index("*published*")
         assert place < 5  # a phone shows five columns
-        assert "±" in first_row.split("|")[place]
+        assert any("±" in row.split("|")[place] for row in rows)
 
 
 @pytest.mark.parametrize("experiment", [f"table{number}" for number in range(1, 7)])

@@ -20,4 +20,11 @@ for (const table of document.querySelectorAll("main table")) {
 // The sidebar is longer than a screen.
 const sidebar = document.querySelector("#quarto-sidebar");
 const current = sidebar.querySelector("[aria-current]");
-sidebar.scrollTop = current.offsetTop - sidebar.clientHeight / 2;
+if (current.offsetTop > 0.9 * sidebar.clientHeight) {
+  sidebar.scrollTop = current.offsetTop - sidebar.clientHeight / 2;
+}
+
+// Code and printed columns keep their lines and scroll. A lone line, such as a message, may wrap.
+for (const code of document.querySelectorAll("main pre code")) {
+  if (!code.textContent.trim().includes("\n")) code.style.whiteSpace = "pre-wrap";
+}

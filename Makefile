@@ -15,8 +15,10 @@ demo: .venv/.base
 	.venv/bin/fsgraph evaluate demo/mini-imagenet.npz --graph wordnet
 
 # The parts run side by side, so that no core waits for mypy or for one slow test.
-test: .venv/.compiled
-	$(MAKE) --jobs 3 --no-print-directory lint test-notebooks test-package
+ifeq ($(MAKECMDGOALS),test)
+MAKEFLAGS += --jobs=3
+endif
+test: lint test-notebooks test-package
 
 # Exports, then runs the notebooks in NB, or else those that have changed, and their own tests.
 check: export

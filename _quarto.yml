@@ -53,7 +53,7 @@ website:
           - 07_classifier/11_blend.ipynb
       - section: Results
         contents:
-          - results.ipynb
+          - {text: Overview, href: results.ipynb}
           - "results/*.ipynb"
       - speed.ipynb
       - section: Reference

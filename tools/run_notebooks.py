@@ -7,6 +7,7 @@ import gc
 import os
 import sys
 from concurrent.futures import ProcessPoolExecutor
+from functools import partial
 from pathlib import Path
 
 from nbdev.config import get_config
@@ -18,20 +19,17 @@ SLOWEST_SHOWN = 5
 NEW_OBJECTS_PER_COLLECTION = 100_000  # with Python's 700, a tenth of the time goes into collecting
 
 
-def run(notebook: Path) -> tuple[bool, float]:
-    """Whether a notebook ran to its end, and in how many seconds. nbdev prints its error."""
-    gc.set_threshold(NEW_OBJECTS_PER_COLLECTION)
-    return test_nb(notebook.resolve(), skip_flags=get_config().tst_flags.split())
-
-
 def failures(notebooks: list[Path]) -> list[str]:
     notebooks = [path for path in notebooks if SKIPPED_FOLDERS.isdisjoint(path.parts)]
     if not notebooks:
         return ["There is no notebook to run."]
 
     workers = min(os.cpu_count() or 1, MOST_WORKERS, len(notebooks))
-    with ProcessPoolExecutor(workers) as pool:
-        outcomes = dict(zip(notebooks, pool.map(run, notebooks)))
+    collect_seldom = partial(gc.set_threshold, NEW_OBJECTS_PER_COLLECTION)
+    # A notebook takes the place of `__main__`, so a worker could not find a function of this file.
+    run = partial(test_nb, skip_flags=get_config().tst_flags.split(), basepath=Path.cwd())
+    with ProcessPoolExecutor(workers, initializer=collect_seldom) as pool:
+        outcomes = dict(zip(notebooks, pool.map(run, map(Path.resolve, notebooks))))
 
     seconds = {path: taken for path, (_, taken) in outcomes.items()}
     slowest = sorted(seconds, key=seconds.get, reverse=True)[:SLOWEST_SHOWN]

@@ -148,11 +148,13 @@ def test_a_page_opens_its_own_section_and_links_to_its_neighbours(tool):
     ("folder", "complaint"), [("", "bad.ipynb failed"), ("guides/", "no notebook to run")]
 )
 def test_a_failing_notebook_and_an_empty_run_are_caught(root, write, folder, complaint):
+    good = [write(f"{folder}{name}.ipynb", notebook_text("x = 1", "code")) for name in "abcd"]
     bad = write(f"{folder}bad.ipynb", notebook_text("assert 1 == 2", "code"))
-    command = [sys.executable, "tools/run_notebooks.py", bad]
+    command = [sys.executable, "tools/run_notebooks.py", *good, bad]  # more than there are workers
     run = subprocess.run(command, cwd=root, capture_output=True, text=True)
     assert run.returncode == 1
     assert complaint in run.stderr
+    assert "a.ipynb failed" not in run.stderr
 
 
 @pytest.mark.parametrize(

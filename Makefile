@@ -9,12 +9,21 @@ QUARTO := .tools/quarto
 WITH_QUARTO := micromamba run -p $(CURDIR)/$(QUARTO)
 endif
 
-.PHONY: demo test test-notebooks test-package lint lab export notebooks docs bench wordnet
+.PHONY: demo test test-notebooks test-package check lint lab export notebooks docs serve bench wordnet
 
 demo: .venv/.base
 	.venv/bin/fsgraph evaluate demo/mini-imagenet.npz --graph wordnet
 
+# The parts run side by side, so that no core waits for mypy or for one slow test.
+ifeq ($(MAKECMDGOALS),test)
+MAKEFLAGS += --jobs=3
+endif
 test: lint test-notebooks test-package
+
+# Exports, then runs the notebooks in NB, or else those that have changed, and their own tests.
+check: export
+	.venv/bin/ruff check .
+	OMP_NUM_THREADS=1 .venv/bin/python tools/check_changed.py $(NB)
 
 test-notebooks: .venv/.compiled
 	OMP_NUM_THREADS=1 .venv/bin/python tools/run_notebooks.py
@@ -43,15 +52,13 @@ notebooks: export
 	.venv/bin/jupyter execute --inplace $(or $(NB),$(wildcard nbs/*.ipynb nbs/*/*.ipynb nbs/*/*/*.ipynb))
 	$(MAKE) export
 
-# Renders the whole site, or the home page and the notebooks in PAGES, which are named from nbs/.
-# Without IN_TEST, nbdev deletes and rewrites fsgraph/_modidx.py, which lint may be reading.
+# Renders the pages that have changed, and checks the site; or only the notebooks and folders in NB.
 docs: .venv/.dev $(QUARTO)
-	rm -rf _proc _docs
-	IN_TEST=1 $(WITH_QUARTO) $(CURDIR)/.venv/bin/nbdev_proc_nbs
-	.venv/bin/python tools/prepare_site.py _proc
-	cd _proc && for target in $(if $(PAGES),$(sort index.ipynb $(PAGES)),.); do $(WITH_QUARTO) quarto render $$target --quiet || exit 1; done
-	mv _proc/_docs .
-	.venv/bin/python tools/check_site.py _docs $(if $(PAGES),--part)
+	$(WITH_QUARTO) $(CURDIR)/.venv/bin/python tools/build_site.py $(NB)
+
+# The search needs a server.
+serve: docs
+	.venv/bin/python -m http.server --bind 127.0.0.1 --directory _docs
 
 bench: .venv/.bench .tools/pecanpy
 	.venv/bin/python benchmarks/run.py $(ONLY)
@@ -74,7 +81,7 @@ wordnet: .venv/.dev
 
 # One import compiles the libraries, which the tests' four workers would otherwise each do.
 .venv/.compiled: .venv/.dev
-	.venv/bin/python -c "import fsgraph.experiments.classifier, matplotlib.pyplot, sentence_transformers, timm"
+	.venv/bin/python -c "import fsgraph; fsgraph.GraphClassifier, fsgraph.train; import matplotlib.pyplot, sentence_transformers, timm"
 	touch $@
 
 .venv/.bench: .venv/.base

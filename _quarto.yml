@@ -38,15 +38,15 @@ website:
       - section: 3. Shen et al.'s graph loss
         contents:
           - 01_graphs/06_loss.ipynb
-          - 04_learners/regularized/03_finetune.ipynb
+          - 04_learners/regularized/02_finetune.ipynb
       - section: 4. Garcia and Bruna's GNN
         contents:
-          - 04_learners/gnn/01_layer.ipynb
-          - 04_learners/gnn/03_network.ipynb
+          - 04_learners/gnn/01_example_graph.ipynb
+          - 04_learners/gnn/02_network.ipynb
       - section: 5. The prior
         contents:
-          - 04_learners/prior/03_process.ipynb
-          - 04_learners/prior/06_learner.ipynb
+          - 04_learners/prior/01_process.ipynb
+          - 04_learners/prior/03_learner.ipynb
       - section: 6. The classifier
         contents:
           - 07_classifier/01_estimator.ipynb

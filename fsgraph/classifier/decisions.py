@@ -73,7 +73,7 @@ def deepest_sure(
     """For each row of P `[rows, nodes]`, the node to answer with, and whether it is sure."""
     is_sure = masses >= confidence - ROUNDING
     # Ranks are whole numbers, so half a probability can only break ties.
-    return np.where(is_sure, ranks + masses / 2, -1).argmax(1), is_sure.any(1)
+    return np.where(is_sure, ranks + masses / 2, -1).argmax(1), is_sure.max(1)
 
 
 def sure_ancestors(classes: Classes, probabilities: np.ndarray, confidence: float) -> pd.DataFrame:

@@ -103,9 +103,6 @@ class Taxonomy:
             names.append(self.nodes[row].name)
         return " > ".join(reversed(names))
 
-# %% ../../nbs/01_graphs/01_taxonomy.ipynb #4b0fe96f
-#| exports
-
 # %% ../../nbs/01_graphs/01_taxonomy.ipynb #65515048
 def ancestor_matrix(taxonomy: Taxonomy, rows: Sequence[int]) -> sparse.csr_array:
     """A, `[classes, nodes]`, for the classes in `rows`."""

@@ -10,11 +10,11 @@ from argparse import Namespace
 
 from ..basics.clock import OutOfTime, time_limit
 from .options import note
-from ..experiments.bench import Bench
-from ..experiments.catalog import run_experiment
-from ..experiments.plans import plan_of
-from ..experiments.tables import as_frame
-from ..training.stages import plan_text
+from ..experiments.catalog import outline_of, run_experiment
+from ..experiments.running.bench import Bench
+from ..experiments.running.stages import plan_of
+from ..experiments.running.tables import as_frame
+from ..training.cost import plan_text
 
 # %% ../../nbs/09_commands/11_reproduce.ipynb #1fd4deeb
 def run(args: Namespace) -> None:
@@ -30,7 +30,8 @@ def run(args: Namespace) -> None:
         device=args.device,
     )
     if args.dry_run:
-        print(plan_text(plan_of(args.experiment, bench)))
+        outline = outline_of(args.experiment, bench)
+        print(plan_text(plan_of(outline, bench)))
         return
 
     try:

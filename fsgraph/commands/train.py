@@ -24,10 +24,9 @@ from ..data.benchmarks import IMAGE_COUNTS, layout_of, read_benchmark
 from ..data.features import FeatureSet
 from ..data.images import visible
 from ..encoders.own import names_a_network, network_from
-from ..training.checkpoints import load_checkpoint, recipe_to_resume
+from ..training.checkpoints import LAST_CHECKPOINT, load_checkpoint, recipe_to_resume
+from ..training.cost import Data, PlanLine, plan_text, plans_bfloat16, training_cost
 from ..training.recipes import Recipe, choose_recipe
-from ..training.run_folder import LAST_CHECKPOINT
-from ..training.stages import Data, Stage, plan_text, plans_bfloat16, training_stage
 from fsgraph.training.train import (
     is_feature_file,
     read_training_data,
@@ -49,12 +48,14 @@ def _planned_data(args: Namespace) -> Data:
     return Data(len(read_benchmark(args.data, args.layout)), path=args.data)
 
 
-def _stage(args: Namespace, recipe: Recipe) -> Stage:
+def _plan_line(args: Namespace, recipe: Recipe) -> PlanLine:
     require_kind_of_data(recipe, frozen=is_feature_file(args.data))
     if names_a_network(args.backbone):
         raise InputError("A dry run can work out the cost of our own backbones only.")
     bf16 = plans_bfloat16(args.scale, args.device)
-    return training_stage(args.recipe, recipe, _planned_data(args), bf16=bf16)
+    data = _planned_data(args)
+    cost = training_cost(recipe, data.examples, dim=data.dim, bf16=bf16)
+    return PlanLine(f"train {args.recipe}", data, cost, recipe.schedule)
 
 # %% ../../nbs/09_commands/10_train.ipynb #5c564d89
 # Each of these flags, if it is given, replaces the recipe's setting of the same name.
@@ -113,7 +114,7 @@ def run(args: Namespace) -> None:
         args.recipe, args.scale, frozen=is_feature_file(args.data), **_changes(args)
     )
     if args.dry_run:
-        print(plan_text([_stage(args, recipe)]))
+        print(plan_text([_plan_line(args, recipe)]))
         return
 
     if recipe.name == "ktch" and args.graph is None and is_first_process():

@@ -236,59 +236,24 @@ _PAPER_ON_PIXELS = {
 }
 
 # %% ../../nbs/06_training/01_recipes.ipynb #8c4ebc5f
-def _muon(*, steps: int, batch: int, lr: float, validations: int) -> Schedule:
-    return Schedule(
-        steps=steps,
-        batch=batch,
-        optimizer="muon",
-        lr=lr,
-        weight_decay=0.05,
-        validations=validations,
-    )
-
-
-_CPU_BASELINE = Recipe(
-    name="baseline++",
-    backbone="small-resnet",
-    size=80,
-    crops=(48, 48, 64, 64, 80),
-    options={"scale": 8.0},
-    schedule=_muon(steps=4200, batch=256, lr=0.05, validations=10),
+_MUON = Schedule(steps=4200, batch=256, optimizer="muon", lr=0.05, weight_decay=0.05)
+_CPU_ROTATION = Recipe(
+    name="rotation", backbone="small-resnet", size=80, crops=(48, 48, 64, 64, 80), schedule=_MUON
+)
+_CPU_BASELINE = _CPU_ROTATION.but(name="baseline++", scale=8.0)
+_CPU_SGM = _CPU_ROTATION.but(
+    name="sgm", size=64, crops=(40, 48, 56), steps=1800, batch=128, validations=8
 )
 
-# %% ../../nbs/06_training/01_recipes.ipynb #517ccd92
 _CPU_ON_PIXELS = {
     "baseline++": _CPU_BASELINE,
-    "s2m2": Recipe(
-        name="s2m2",
-        backbone="small-resnet",
-        size=80,
-        crops=(80,),
-        options={"scale": 8.0, "mixup_from": 0.1},
-        schedule=_muon(steps=400, batch=64, lr=0.006, validations=4),
+    "s2m2": _CPU_BASELINE.but(
+        name="s2m2", crops=(80,), mixup_from=0.1, steps=400, batch=64, lr=0.006, validations=4
     ),
     "s2m2-light": _CPU_BASELINE.but(name="s2m2-light", steps=4000, lr=0.035),
-    "rotation": Recipe(
-        name="rotation",
-        backbone="small-resnet",
-        size=80,
-        crops=(48, 48, 64, 64, 80),
-        schedule=_muon(steps=4200, batch=256, lr=0.05, validations=10),
-    ),
-    "sgm": Recipe(
-        name="sgm",
-        backbone="small-resnet",
-        size=64,
-        crops=(40, 48, 56),
-        schedule=_muon(steps=1800, batch=128, lr=0.05, validations=8),
-    ),
-    "ktch": Recipe(
-        name="ktch",
-        backbone="small-resnet",
-        size=64,
-        crops=(56,),
-        schedule=_muon(steps=250, batch=128, lr=0.01, validations=1),
-    ),
+    "rotation": _CPU_ROTATION,
+    "sgm": _CPU_SGM,
+    "ktch": _CPU_SGM.but(name="ktch", crops=(56,), steps=250, lr=0.01, validations=1),
     "maml-omniglot": _PAPER_MAML_OMNIGLOT.but(
         steps=1500, batch=8, lr=3e-3, decay="linear", validations=4
     ),
@@ -302,14 +267,14 @@ _CPU_ON_PIXELS = {
         crops=(80,),
         episode={"way": 16, "shot": 2, "queries": 4},
         options={"scale": 0.1},
-        schedule=_muon(steps=200, batch=1, lr=0.004, validations=4),
+        schedule=replace(_MUON, steps=200, batch=1, lr=0.004, validations=4),
     ),
     "gnn-omniglot": Recipe(
         name="gnn",
         **_OMNIGLOT,
         episode={"way": 20, "shot": 1, "queries": 1},
         options={"hidden": (48, 24), "growth": 24, "warm": True},
-        schedule=_muon(steps=1500, batch=4, lr=0.04, validations=5),
+        schedule=replace(_MUON, steps=1500, batch=4, lr=0.04, validations=5),
     ),
 }
 
@@ -350,16 +315,8 @@ def get_recipe(name: str, scale: str = "cpu") -> Recipe:
 
 # %% ../../nbs/06_training/01_recipes.ipynb #87d484b3
 # These learners need no base classes, so they can take their features from a new backbone.
-_ADDED_BACKBONES = {
-    "siamese": "conv4",
-    "matching": "conv4",
-    "matching-context": "conv4",
-    "pmn": "conv4",
-    "pmn-g": "conv4",
-    "gnn": "conv4",
-    "maml": PIXELS,
-    "relation": PIXELS,
-}
+_TAKE_A_CONV4 = ("siamese", "matching", "matching-context", "pmn", "pmn-g", "gnn")
+_ADDED_BACKBONES = dict.fromkeys(_TAKE_A_CONV4, "conv4") | {"maml": PIXELS, "relation": PIXELS}
 _ADDED_BACKBONE_LR = 1e-3
 
 

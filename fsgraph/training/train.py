@@ -34,17 +34,22 @@ from ..learners.catalog import CATALOG
 from ..learners.contract import extras_of
 from ..learners.settings import is_number
 from ..learners.trainable import Trainable, encoder_revision
-from .checkpoints import load_checkpoint, recipe_to_resume
-from .episodic import Episodic, EpisodicOnFeatures, EpisodicOnPixels
-from .ktch import KTCH
-from .light_s2m2 import LightS2M2
+from fsgraph.training.checkpoints import (
+    LAST_CHECKPOINT,
+    Log,
+    RunFolder,
+    load_checkpoint,
+    recipe_to_resume,
+)
 from .loop import parts_of_run, run
-from .pretraining import BaselinePlusPlus
+from .objectives.contract import Objective
+from .objectives.episodic import Episodic
+from .objectives.ktch import KTCH
+from .objectives.plain import BaselinePlusPlus
+from .objectives.rotation import Rotation
+from .objectives.s2m2 import S2M2, LightS2M2
+from .objectives.sgm import SquaredGradient
 from .recipes import Recipe
-from .rotation import Rotation
-from .run_folder import LAST_CHECKPOINT, Log, RunFolder
-from .s2m2 import S2M2
-from .squared_gradient import SquaredGradient
 
 # %% ../../nbs/06_training/02_train.ipynb #eee85e2a
 PRETRAINING: dict[str, type[BaselinePlusPlus]] = {
@@ -63,11 +68,6 @@ def _new_learner(recipe: Recipe, dim: int) -> Trainable:
     return entry.make(dim, way=recipe.episode["way"], frozen=frozen, **recipe.options)
 
 
-def _objective_on_features(recipe: Recipe, data: FeatureSet, graph: LabelGraph | None) -> Episodic:
-    learner = _new_learner(recipe, dim=data.features.shape[1])
-    return EpisodicOnFeatures(learner, data, recipe.schedule.batch, recipe.episode, graph=graph)
-
-# %% ../../nbs/06_training/02_train.ipynb #eb9bc80b
 def _require_fitting_backbone(recipe: Recipe) -> None:
     takes_pixels = recipe.name not in PRETRAINING and CATALOG[recipe.name].load().takes_pixels
     if takes_pixels and recipe.backbone != PIXELS:
@@ -78,7 +78,7 @@ def _require_fitting_backbone(recipe: Recipe) -> None:
 
 def _objective_on_pixels(
     recipe: Recipe, data: ImageSet, graph: LabelGraph | None, seed: int, module: nn.Module | None
-) -> BaselinePlusPlus | Episodic:
+) -> Objective:
     assert recipe.backbone is not None
     _require_fitting_backbone(recipe)
     backbone = backbone_of(recipe.backbone, recipe.views, recipe.size, module)
@@ -102,7 +102,7 @@ def _objective_on_pixels(
             f"{recipe.name} needs the base classes' features to stand still, so it cannot train "
             "a backbone. Run fsgraph embed first, and leave out --backbone."
         )
-    return EpisodicOnPixels(
+    return Episodic(
         learner,
         data,
         recipe.schedule.batch,
@@ -164,7 +164,7 @@ def make_objective(
     graph: LabelGraph | None = None,
     seed: int = 0,
     module: nn.Module | None = None,
-) -> BaselinePlusPlus | Episodic:
+) -> Objective:
     """A recipe's model, newly initialised, with its data. `module` is a user's own backbone."""
     if data.split is None or not {"base", "val"} <= set(data.split):
         raise InputError(
@@ -175,7 +175,8 @@ def make_objective(
     _require_options(recipe)
     with seeded(seed):
         if isinstance(data, FeatureSet):
-            return _objective_on_features(recipe, data, graph)
+            learner = _new_learner(recipe, dim=data.features.shape[1])
+            return Episodic(learner, data, recipe.schedule.batch, recipe.episode, graph=graph)
         return _objective_on_pixels(recipe, data, graph, seed, module)
 
 # %% ../../nbs/06_training/02_train.ipynb #de636327
@@ -225,12 +226,6 @@ def _graph_hash(graph: LabelGraph | None) -> str | None:
     return _short_hash(repr((graph.edges, graph.class_nodes)).encode())
 
 
-def _feature_length(objective: BaselinePlusPlus | Episodic) -> int:
-    if isinstance(objective, Episodic):
-        return objective.learner.dim
-    return objective.backbone.dim
-
-
 def _defaults_in_use(recipe: Recipe) -> dict[str, Any]:
     defaults = _default_options(recipe).items()
     return {f"default {name}": value for name, value in defaults if name not in recipe.options}
@@ -260,15 +255,6 @@ def _header_of_run(folder: Path, resume: bool) -> dict[str, Any]:
         )
     _, meta = load_checkpoint(folder / LAST_CHECKPOINT)
     return meta
-
-
-def _require_use_of_graph(recipe: Recipe, objective: BaselinePlusPlus | Episodic) -> None:
-    trained = objective.learner if isinstance(objective, Episodic) else objective
-    if not trained.uses_graph:
-        raise InputError(
-            f"{recipe.name} does not train with a label graph. "
-            "Leave it out here, and give it to the evaluation."
-        )
 
 # %% ../../nbs/06_training/02_train.ipynb #60c73ab8
 _MUON_TO_ADAM = 50  # so the usual rate of 0.05 becomes 0.001
@@ -340,8 +326,11 @@ def train(
         parts = parts_of_run(recipe.schedule, this_worker(), began_with.get("parts"))
         objective = make_objective(recipe, _on_device(data, own_device), graph, seed, backbone)
         objective.to(own_device)
-        if graph is not None and not began_with:
-            _require_use_of_graph(recipe, objective)
+        if graph is not None and not began_with and not objective.uses_graph:
+            raise InputError(
+                f"{recipe.name} does not train with a label graph. "
+                "Leave it out here, and give it to the evaluation."
+            )
         trained_on = _training_classes(data, backbone).union(began_with.get("trained_on", ()))
         if start:
             trained_on.update(_start_from(objective, Path(start)))
@@ -354,7 +343,7 @@ def train(
             "parts": parts,
             "data": _data_hash(data),
             "graph": _graph_hash(graph),
-            "dim": _feature_length(objective),
+            "dim": objective.dim,
             "trained_on": sorted(trained_on),
             "encoder": encoder_revision(data) if isinstance(data, FeatureSet) else None,
             **_defaults_in_use(recipe),

@@ -4,10 +4,10 @@ import pytest
 import torch
 from matplotlib.figure import Figure
 
-from fsgraph import FeatureSet
-from fsgraph.experiments.bench import Bench
-from fsgraph.experiments.catalog import EXPERIMENTS
-from fsgraph.experiments.plans import plan_of
+from fsgraph import FeatureSet, train
+from fsgraph.experiments.catalog import EXPERIMENTS, outline_of
+from fsgraph.experiments.running.bench import Bench
+from fsgraph.experiments.running.stages import plan_of
 
 
 @pytest.fixture(scope="module")
@@ -19,27 +19,26 @@ def work(tmp_path_factory):
 @pytest.fixture(autouse=True)
 def quick_validation(monkeypatch, costless):
     """These tests make some hundred checkpoints, and look at none of their curves."""
-    monkeypatch.setattr("fsgraph.training.episodic._VALIDATION_CLASS_DRAWS", 0)
-    monkeypatch.setattr("fsgraph.training.episodic._MIN_VALIDATION_EPISODES", 5)
-    monkeypatch.setattr("fsgraph.training.run_folder.draw_curve", lambda _: Figure((0.1, 0.1)))
+    monkeypatch.setattr("fsgraph.training.objectives.episodic._VALIDATION_CLASS_DRAWS", 0)
+    monkeypatch.setattr("fsgraph.training.objectives.episodic._MIN_VALIDATION_EPISODES", 5)
+    monkeypatch.setattr("fsgraph.training.checkpoints.draw_curve", lambda _: Figure((0.1, 0.1)))
 
 
 def times_of_writing(folder):
-    return {path: path.stat().st_mtime_ns for path in folder.rglob("*.*")}
+    return {path: path.stat().st_mtime_ns for path in folder.rglob("*") if path.is_file()}
 
 
 @pytest.fixture
 def trained(monkeypatch):
-    """The recipe of each run that a bench is asked for, under the name that a plan gives it."""
-    recipes = {}
-    train = Bench.train
+    """The schedule of each run that is asked for, under the name that a dry run gives it."""
+    schedules = {}
 
-    def noted(bench, run, recipe, *args, **options):
-        recipes[f"train {run.partition('-on-')[0]}"] = recipe
-        return train(bench, run, recipe, *args, **options)
+    def noted(recipe, data, folder, **options):
+        schedules[f"train {folder.name.partition('-on-')[0]}"] = recipe.schedule
+        return train(recipe, data, folder, **options)
 
-    monkeypatch.setattr(Bench, "train", noted)
-    return recipes
+    monkeypatch.setattr("fsgraph.experiments.running.networks.train", noted)
+    return schedules
 
 
 @pytest.mark.parametrize("name", EXPERIMENTS)
@@ -47,8 +46,9 @@ def test_an_experiment_runs_as_planned_and_is_reused(cli, work, trained, tmp_pat
     command = ["reproduce", name, "--scale", "smoke", "--work", work, "-o", tmp_path]
     printed = cli(*command)
     assert "nan" not in printed
-    planned = plan_of(name, Bench(scale="smoke"))
-    assert trained == {stage.name: stage.recipe for stage in planned if stage.recipe}
+    bench = Bench(scale="smoke")
+    planned = plan_of(outline_of(name, bench), bench)
+    assert trained == {line.name: line.schedule for line in planned if line.schedule}
 
     record = json.loads((tmp_path / f"{name}-smoke.json").read_text())
     assert {"seed", "hardware", "versions"} <= record.keys()

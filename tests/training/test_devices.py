@@ -8,7 +8,7 @@ on the CPU.
 import pytest
 import torch
 
-from fsgraph.training.loop import MicroBatch
+from fsgraph.training.objectives.contract import MicroBatch
 from fsgraph.training.recipes import RECIPES, get_recipe
 from fsgraph.training.train import PRETRAINING
 

@@ -14,16 +14,16 @@ from torch.testing import assert_close
 from fsgraph.basics.clock import OutOfTime, time_limit
 from fsgraph.basics.errors import InputError
 from fsgraph.basics.processes import Worker
+from fsgraph.training.checkpoints import RunFolder
 from fsgraph.training.loop import (
-    Objective,
     compute_gradient,
     micro_batches_of,
     parts_of_run,
     run,
     update_weights,
 )
+from fsgraph.training.objectives.contract import Objective
 from fsgraph.training.optimizers import Schedule
-from fsgraph.training.run_folder import RunFolder
 from fsgraph.training.train import load_trained
 
 TRAIN = ["train", "s2m2", "--scale", "smoke"]

@@ -11,7 +11,7 @@ from fsgraph.basics.errors import InputError
 from fsgraph.basics.runtime import seeded
 from fsgraph.encoders.backbones import make_backbone
 from fsgraph.learners import catalog
-from fsgraph.training.loop import MicroBatch
+from fsgraph.training.objectives.contract import MicroBatch
 from fsgraph.training.optimizers import Schedule, make_optimizers
 from fsgraph.training.recipes import RECIPES, SCALES, Recipe, choose_recipe, get_recipe
 from fsgraph.training.train import make_objective

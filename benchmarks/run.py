@@ -19,7 +19,7 @@ from walks import walks
 
 from fsgraph.basics.runtime import choose_device
 from fsgraph.basics.storage import write_text
-from fsgraph.experiments.record import hardware, to_json, versions
+from fsgraph.experiments.running.record import hardware, to_json, versions
 
 BENCHMARKS = {
     "episodes": episodes,

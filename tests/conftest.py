@@ -95,7 +95,9 @@ def write(tmp_path):
 def costless(monkeypatch):
     """Plans leave out their estimates, which take seconds."""
     for name in ("training_cost", "embedding_cost"):
-        monkeypatch.setattr(f"fsgraph.training.stages.{name}", lambda *_, **__: Cost(0, 0))
+        monkeypatch.setattr(
+            f"fsgraph.experiments.running.networks.{name}", lambda *_, **__: Cost(0, 0)
+        )
 
 
 @pytest.fixture

@@ -169,7 +169,7 @@ class Report:
             return {**fields, **{key: Estimate(**one) for key, one in estimates.items()}}
 
         bands = [BandReport(**revived(band)) for band in stored["by_example_count"]]
-        return cls(**revived(stored) | {"by_example_count": bands})
+        return cls(**revived({**stored, "by_example_count": bands}))
 
 
 def band_reports(rows: HeldOut, is_right: np.ndarray, gains: np.ndarray | None) -> list[BandReport]:

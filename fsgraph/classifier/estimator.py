@@ -380,7 +380,7 @@ class GraphClassifier(ClassifierMixin, BaseEstimator):
         self.report_ = None if model.report is None else asdict(model.report)
         self.n_features_in_ = model.dim
         for outdated in ("feature_names_in_", "changes_"):
-            vars(self).pop(outdated, None)
+            self.__dict__.pop(outdated, None)
         if model.columns:
             self.feature_names_in_ = np.array(model.columns, dtype=object)
         return self

@@ -95,7 +95,7 @@ def _require_inputs_kept(args: Namespace, output: Path) -> None:
 
 # %% ../../nbs/09_commands/16_guard.ipynb #818da84d
 def _guard_run_folder(args: Namespace) -> None:
-    from fsgraph.training.run_folder import RUN_FILES  # matplotlib is slow to load
+    from fsgraph.training.checkpoints import RUN_FILES  # matplotlib is slow to load
 
     best, last, log, curve = (args.out / name for name in RUN_FILES)
     if not args.resume:
@@ -109,9 +109,9 @@ def _guard_run_folder(args: Namespace) -> None:
 
 
 def _guard_record(args: Namespace) -> None:
-    from fsgraph.experiments.workspace import Workspace
+    from fsgraph.experiments.running.bench import Bench
 
-    record = Workspace(scale=args.scale, out=args.out).path(args.experiment, ".json")
+    record = Bench(scale=args.scale, out=args.out).path(args.experiment, ".json")
     require_replaceable(record, "record of an experiment")
 
 

@@ -455,7 +455,7 @@ def reproduce_arguments(parser: ArgumentParser) -> None:
         "experiment",
         metavar="EXPERIMENT",
         help="backbone, synthetic, table1 to table6, transductive, encoders, prior, gnn, "
-        "rivals, classifier, upkeep or defaults",
+        "rivals, classifier, signals, upkeep or defaults",
     )
     add("--data", type=Path, metavar="DIR", help="the folder that holds the benchmarks")
     add(

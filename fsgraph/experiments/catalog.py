@@ -33,6 +33,7 @@ EXPERIMENTS = {
     "encoders": "ours.encoders",
     "prior": "ours.prior",
     "classifier": "ours.classifier",
+    "signals": "ours.ablation",
     "upkeep": "ours.upkeep",
     "defaults": "ours.defaults",
 }

@@ -22,8 +22,7 @@ from tqdm import tqdm
 from ..basics.clock import OutOfTime, current_clock
 from ..basics.errors import InputError
 from ..basics.processes import Worker, this_worker
-from ..basics.repeatable import repeatable
-from ..basics.runtime import mixed_precision, seeded
+from ..basics.runtime import mixed_precision, repeatable, seeded
 from .checkpoints import Log, RunFolder, Stretch
 from .objectives.contract import MicroBatch, Objective
 from .optimizers import Schedule, make_optimizers

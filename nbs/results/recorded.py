@@ -7,7 +7,7 @@ from pathlib import Path
 import pandas as pd
 from IPython.display import Markdown
 
-from fsgraph.experiments.tables import NO_BREAK_SPACE, as_frame, as_markdown, hardware_text
+from fsgraph.experiments.running.tables import NO_BREAK_SPACE, as_frame, as_markdown, hardware_text
 
 NBS = Path(__file__).resolve().parents[1]
 DATA_FLAGS = {"synthetic": "", "backbone": " --mini-features demo/mini-imagenet.npz"}

@@ -10,8 +10,9 @@ from PIL import Image
 from fsgraph.data.benchmarks import ImageNetFS, class_split, listed_classes, read_benchmark
 from fsgraph.data.fixed_test import lowshot_plan
 from fsgraph.data.toy_images import toy_images
-from fsgraph.experiments.bench import Bench
-from fsgraph.experiments.many_classes import draws_of, features_for
+from fsgraph.experiments.running.bench import Bench
+from fsgraph.experiments.running.stages import Runner
+from fsgraph.experiments.shen.many_classes import draws_of, features_for
 from fsgraph.training.recipes import get_recipe
 
 
@@ -137,11 +138,14 @@ def test_the_paper_scale_protocol_ranks_each_half_of_the_base_classes(
     ilsvrc, names, tmp_path, monkeypatch
 ):
     monkeypatch.setattr(
-        "fsgraph.experiments.bench.get_recipe", lambda name, scale: get_recipe(name, "smoke")
+        "fsgraph.experiments.running.networks.get_recipe",
+        lambda name, scale: get_recipe(name, "smoke"),
     )
-    monkeypatch.setattr("fsgraph.training.pretraining.BaselinePlusPlus.validate", lambda self: 0.0)
+    monkeypatch.setattr(
+        "fsgraph.training.objectives.plain.BaselinePlusPlus.validate", lambda self: 0.0
+    )
     bench = Bench(data=ilsvrc.parent, scale="paper", work=tmp_path)
-    features = features_for(bench, "novel")
+    features = Runner(bench).fill(features_for(bench, "novel"))
     draws = draws_of(bench, seeded=5)
     assert set(features.labels[features.split == "base"]) == set(names[4:8])
     plan = lowshot_plan(features, "novel", 1, draws)

@@ -19,12 +19,12 @@ def discriminants(means: np.ndarray, ridge: float) -> np.ndarray:
     """The directions of z̄ B⁻¹, `[classes, dim]`."""
     classes, dim = means.shape
     scale = dim / max(float(np.square(means).sum()), 1e-9)
-    # Two forms of one matrix. We solve the smaller system.
+    # Two forms of one matrix. We take the one with the smaller system.
     if classes < dim:
         moment = scale * means @ means.T + ridge * np.eye(classes, dtype=means.dtype)
         return unit(np.linalg.solve(moment, means))
     moment = scale * means.T @ means + ridge * np.eye(dim, dtype=means.dtype)
-    return unit(np.linalg.solve(moment, means.T).T)
+    return unit(means @ np.linalg.inv(moment))
 
 # %% ../../../nbs/07_classifier/signals/03_centroids.ipynb #d5395f29
 @dataclass(frozen=True, kw_only=True)

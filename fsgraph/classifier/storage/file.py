@@ -29,6 +29,7 @@ from ..names import Names
 from ..out_of_scope import Thresholds
 from ..predictor import Predictor
 from ..signals.catalog import FAMILIES
+from ..signals.contract import Family
 from ..space import Geometry, Points, name_vectors
 from .version_1 import PosteriorMean, from_version_1
 from .version_2 import RetiredSignals, from_version_2
@@ -65,7 +66,7 @@ VECTORS_BY_KEY = ("label_text", "name_vectors")
 
 
 def _settings_tree(settings: Settings) -> Tree:
-    tree = vars(settings) | {"graph": settings.graph and graph_to_json(settings.graph)}
+    tree: Tree = vars(settings) | {"graph": settings.graph and graph_to_json(settings.graph)}
     for name in VECTORS_BY_KEY:
         if tree[name] is not None:
             tree[name] = {"keys": list(tree[name]), "x": np.array(list(tree[name].values()))}
@@ -106,7 +107,7 @@ def _stored_corpus(tree: Tree) -> Corpus:
 
 
 def _stored_settings(tree: Tree) -> Settings:
-    fields = tree | {"graph": tree["graph"] and graph_from_json(tree["graph"])}
+    fields: Tree = tree | {"graph": tree["graph"] and graph_from_json(tree["graph"])}
     for name in VECTORS_BY_KEY:
         fields[name] = tree[name] and dict(zip(tree[name]["keys"], tree[name]["x"]))
     return Settings(**fields)
@@ -114,7 +115,7 @@ def _stored_settings(tree: Tree) -> Settings:
 
 def model_of(tree: Tree) -> Model:
     """The inverse of `tree_of`."""
-    types = [*map(type, FAMILIES), PosteriorMean, RetiredSignals]
+    types: list[type[Family]] = [*map(type, FAMILIES), PosteriorMean, RetiredSignals]
     family_types = {one.name: one for one in types}
     unknown = (tree["families"].keys() - family_types) | (tree["corpus"].keys() - set(Kind))
     if unknown:

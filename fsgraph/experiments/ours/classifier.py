@@ -22,8 +22,8 @@ from ...analysis.metrics import calibration_error
 from ...basics.intervals import Estimate, estimate
 from ...basics.tables import read_table
 from ...classifier.estimator import GraphClassifier
-from ...classifier.model_encoder import ModelEncoder
-from .ablation import graph_row, signal_gains
+from ...encoders.model_encoder import ModelEncoder
+from .ablation import graph_row
 from fsgraph.experiments.ours.peers import (
     EQUAL_REGRESSION,
     NEIGHBOURS,
@@ -218,19 +218,14 @@ def near_copy_table(bench: Bench) -> Tables:
     return {"near-copies": rows}
 
 # %% ../../../nbs/08_experiments/ours/09_classifier.ipynb #ba629dcb
-def _signal_table(name: str, task: Task) -> Tables:
-    return {"signals": [{"data": name, **row} for row in signal_gains(fitted(task), task)]}
-
-
 def classifier(bench: Bench) -> Outline:
-    """Texts at four sizes, the ablations, near-copies, pictures, and the time to fit."""
+    """Texts at four sizes, the graph's worth, near-copies, pictures, and the time to fit."""
     parts = []
     for name in bench.pick(smoke=["NAICS"], cpu=list(TEXT_FOLDERS)):
         whole = text_task(bench, name)
         smaller = [Call(first_rows, whole, size) for size in bench.pick([0], [0, 100, 1000])]
         for task in [*smaller, whole]:
             parts.append(Measurement("classifier", text_tables, bench, name, task))
-        parts.append(Measurement("signals", _signal_table, name, whole))
 
     if bench.scale != "smoke":  # planted vectors have no texts
         naics = bench.describe(TEXT_FOLDERS["NAICS"])

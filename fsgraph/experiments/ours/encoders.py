@@ -14,7 +14,7 @@ from ...analysis.evaluate import evaluate
 from ...data.benchmarks import read_benchmark
 from ...data.features import FeatureSet
 from ...data.sources import Source
-from ...encoders.views import Views
+from ...encoders.backbones import Views
 from ..running.bench import Bench
 from ..running.datasets import Dataset, embedded_once
 from fsgraph.experiments.running.networks import (

@@ -4,9 +4,10 @@
 
 # %% auto #0
 __all__ = ['TEXT_FOLDERS', 'SIGLIP', 'PICTURES_PER_CLASS', 'Task', 'fitted', 'embedded_with_names', 'planted_task', 'text_task',
-           'first_rows', 'picture_task', 'picture_draws']
+           'intent_task', 'first_rows', 'picture_task', 'picture_draws']
 
 # %% ../../../nbs/08_experiments/ours/07_tasks.ipynb #884a11e3
+import json
 from collections.abc import Iterator
 from dataclasses import dataclass, replace
 from typing import Any
@@ -17,13 +18,13 @@ from sklearn.preprocessing import normalize
 
 from ...basics.tables import read_lines, read_table
 from ...classifier.estimator import GraphClassifier
-from ...classifier.model_encoder import ModelEncoder
 from ...data.benchmarks import read_benchmark
 from ...data.features import FeatureSet
 from ...data.planted import planted_catalogue
 from ...data.sources import Source
 from ...encoders.embedding import encoder_of
-from ...encoders.node_names import name_texts
+from ...encoders.label_text import name_texts
+from ...encoders.model_encoder import ModelEncoder
 from ..running.bench import Bench
 from ..running.datasets import embedded_once
 from ..running.networks import places_in_class
@@ -101,6 +102,26 @@ def text_task(bench: Bench, name: str) -> Call:
     if bench.scale == "smoke":
         return Call(planted_task, 120)
     return Encoding(name, _read_texts, bench, name, reads=bench.describe(TEXT_FOLDERS[name]))
+
+
+def _read_intents(bench: Bench) -> Task:
+    folder = bench.folder("clinc150")
+    parts = json.loads((folder / "data_full.json").read_bytes())
+    texts, labels = zip(*parts["train"], *parts["test"], *parts["oos_test"])
+    classes = sorted({label for _, label in parts["train"]})
+    graph = LabelGraph.read(folder / "domains.json").select(classes)
+    source = Source("text", list(texts), list(labels))
+    features, names = embedded_with_names(bench, "clinc150-all-minilm", source, graph)
+
+    is_train = np.arange(len(features)) < len(parts["train"])
+    train = features[is_train]
+    test = features[~is_train]
+    return Task(train=train, test=test, classes=classes, graph=graph, name_vectors=names)
+
+
+def intent_task(bench: Bench) -> Call:
+    """CLINC150, with its training rows in their published order."""
+    return Encoding("CLINC150", _read_intents, bench, reads=bench.describe("clinc150"))
 
 
 def first_rows(task: Task, count: int) -> Task:

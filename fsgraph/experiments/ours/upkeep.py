@@ -19,18 +19,16 @@ from sklearn.preprocessing import normalize
 
 from ...basics.intervals import Estimate, estimate
 from ...classifier.folds import FOLDS
-from ...data.sources import Source
 from .peers import regression
-from .tasks import Task, embedded_with_names, fitted, planted_task
+from .tasks import Task, fitted, intent_task, planted_task
 from ..running.bench import Bench
 from ..running.datasets import Dataset, dataset
 from ..running.networks import places_in_class
 from ..running.record import Row
-from ..running.stages import Call, Encoding, Measurement, Outline, Tables, gather
-from ...graphs.label_graph import LabelGraph, shuffled
-from ...graphs.senses import ranked_senses
+from ..running.stages import Call, Measurement, Outline, Tables, gather
+from ...graphs.label_graph import shuffled
+from ...graphs.senses import ranked_senses, senses_of
 from ...graphs.wordnet import wordnet_nouns
-from ...graphs.words import senses_of
 
 # %% ../../../nbs/08_experiments/ours/11_upkeep.ipynb #72b45924
 def _planted(*, with_names: bool) -> Task:
@@ -39,22 +37,6 @@ def _planted(*, with_names: bool) -> Task:
     graph = task.graph.select(train.classes)
     names = task.name_vectors if with_names else {}
     return replace(task, train=train, classes=train.classes, graph=graph, name_vectors=names)
-
-
-def _intents(bench: Bench) -> Task:
-
-    folder = bench.folder("clinc150")
-    parts = json.loads((folder / "data_full.json").read_bytes())
-    texts, labels = zip(*parts["train"], *parts["test"], *parts["oos_test"])
-    classes = sorted({label for _, label in parts["train"]})
-    graph = LabelGraph.read(folder / "domains.json").select(classes)
-    source = Source("text", list(texts), list(labels))
-    features, names = embedded_with_names(bench, "clinc150-all-minilm", source, graph)
-
-    is_train = np.arange(len(features)) < len(parts["train"])
-    train = features[is_train]
-    test = features[~is_train]
-    return Task(train=train, test=test, classes=classes, graph=graph, name_vectors=names)
 
 
 def _pictures(data: Dataset) -> Task:
@@ -232,7 +214,7 @@ def _sense_table(bench: Bench, pictures: Task) -> Tables:
 
 def upkeep(bench: Bench) -> Outline:
     """Out-of-scope rows, label noise, and senses."""
-    intents: Call = Encoding("CLINC150", _intents, bench, reads=bench.describe("clinc150"))
+    intents = intent_task(bench)
     pictures = Call(_pictures, dataset(bench, "Tiny-ImageNet"))
     if bench.scale == "smoke":
         intents = Call(_planted, with_names=True)

@@ -16,10 +16,10 @@ from fsgraph.analysis.search import (
     SEARCHED_ARMS,
     Choice,
     Grid,
-    Judge,
-    judge_on,
+    Scorer,
     learners_of,
     search,
+    validation_scorer,
 )
 from ...basics.runtime import choose_device
 from ...data.episodes import Sampler
@@ -38,7 +38,7 @@ def choose(
     bench: Bench,
     make: Callable[..., Any],
     grid: Grid,
-    judge: Judge,
+    judge: Scorer,
     arms: Sequence[str] = SEARCHED_ARMS,
 ) -> dict[str, Choice]:
     """Each arm's choice, at the scale of a bench."""
@@ -60,7 +60,7 @@ def episode_judge(
     shot: int,
     episodes: int,
     imbalance: float | None = None,
-) -> Judge:
+) -> Scorer:
     """The 5-way accuracy on validation classes."""
     features = replace(features, features=features.features.to(choose_device(bench.device)))
     sampler = Sampler(features.labels, in_part(features, "val"))
@@ -68,7 +68,7 @@ def episode_judge(
     plan = sampler.draw(
         way=5, shot=shot, queries=queries, episodes=episodes, seed=0, imbalance=imbalance
     )
-    return judge_on(plan, features, graph)
+    return validation_scorer(plan, features, graph)
 
 # %% ../../../nbs/08_experiments/running/06_tuning.ipynb #59eeca36
 @dataclass(frozen=True)

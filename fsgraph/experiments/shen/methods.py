@@ -20,8 +20,8 @@ from ..running.record import Row
 from ..running.stages import Call, Measurement
 from ..running.tuning import Method, strengths, tuned_row
 from ...learners.baselines.published_kgtn import PublishedKGTN
-from ...learners.baselines.with_prior import WithPrior
 from ...learners.contract import Learner, extras_of
+from ...learners.prior.with_prior import WithPrior
 from ...learners.regularized.finetune import FineTune
 from ...learners.regularized.protonet import ProtoNet
 from ...learners.trainable import Trainable

@@ -29,7 +29,7 @@ from fsgraph.experiments.shen.methods import (
     plain_and_adapted,
     rival_row,
 )
-from ...learners.regularized.initialisation import InitialisedFineTune
+from ...learners.regularized.preset import InitialisedFineTune
 from ...training.recipes import get_recipe
 
 # %% ../../../nbs/08_experiments/shen/02_mini_imagenet.ipynb #dd2d868f

@@ -55,8 +55,8 @@ def test_a_backbone_that_does_not_fit_is_refused(recipe, backbone, message):
 
 @pytest.mark.parametrize("name", ["maml", "relation"])
 def test_from_a_folder_of_pictures_to_a_result(cli, toy_benchmark, tmp_path, monkeypatch, name):
-    monkeypatch.setattr("fsgraph.training.episodic._VALIDATION_CLASS_DRAWS", 0)
-    monkeypatch.setattr("fsgraph.training.episodic._MIN_VALIDATION_EPISODES", 5)
+    monkeypatch.setattr("fsgraph.training.objectives.episodic._VALIDATION_CLASS_DRAWS", 0)
+    monkeypatch.setattr("fsgraph.training.objectives.episodic._MIN_VALIDATION_EPISODES", 5)
     run = tmp_path / "run"
     cli("train", name, toy_benchmark, "--scale", "smoke", "--size", 16, "--way", 3, "-o", run)
     cli("embed", toy_benchmark, "--encoder", run, "-o", tmp_path / "pictures.npz")

@@ -1,6 +1,6 @@
 import pandas as pd
 
-from fsgraph.experiments.tables import as_frame, as_markdown, hardware_text
+from fsgraph.experiments.running.tables import as_frame, as_markdown, hardware_text
 
 
 def test_rows_may_have_different_columns_and_their_settings_are_left_out():

@@ -604,6 +604,8 @@ d = { 'settings': {'branch': 'main', 'doc_baseurl': '/', 'doc_host': '', 'git_ur
                                         'fsgraph.classifier.fit._without': ('07_classifier/fit.html#_without', 'fsgraph/classifier/fit.py'),
                                         'fsgraph.classifier.fit.blend_and_calibrate': ( '07_classifier/fit.html#blend_and_calibrate',
                                                                                         'fsgraph/classifier/fit.py'),
+                                        'fsgraph.classifier.fit.families_in': ( '07_classifier/fit.html#families_in',
+                                                                                'fsgraph/classifier/fit.py'),
                                         'fsgraph.classifier.fit.fit_model': ( '07_classifier/fit.html#fit_model',
                                                                               'fsgraph/classifier/fit.py'),
                                         'fsgraph.classifier.fit.points_of': ( '07_classifier/fit.html#points_of',

@@ -64,8 +64,8 @@ def _candidates(
     """For each block of `x`, the candidates' codes and their signals."""
     rng = np.random.default_rng(0)
     for scores in predictor.scores(x):
-        of_block, truth = np.split(truth, [len(scores.logits)])
-        codes = shortlist(scores.logits - np.log(predictor.frequencies), of_block, rng)
+        without_prior = scores.logits - np.log(predictor.frequencies)
+        codes = shortlist(without_prior, truth[scores.queries.rows], rng)
         values = {}
         for signal, of_all in scores.values.items():
             for_each_row = np.broadcast_to(of_all, scores.logits.shape)

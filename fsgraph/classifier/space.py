@@ -275,6 +275,7 @@ class Queries:
 
     x: np.ndarray
     points: Points
+    rows: slice  # the block's place among all the inputs
 
     @cached_property
     def z(self) -> np.ndarray:
@@ -310,4 +311,4 @@ MOST_VALUES_PER_SIGNAL = 2**20
 def query_blocks(x: np.ndarray, points: Points) -> Iterator[Queries]:
     """The rows of `x`, in blocks so that any number of them takes the same memory."""
     size = int(np.clip(MOST_VALUES_PER_SIGNAL // len(points.classes), 1, MOST_QUERIES_AT_ONCE))
-    return (Queries(x[block], points) for block in blocks(len(x), size))
+    return (Queries(x[block], points, block) for block in blocks(len(x), size))

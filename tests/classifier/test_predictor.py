@@ -60,7 +60,7 @@ def test_the_path_from_a_vector_to_an_answer_needs_no_torch(with_everything, cat
 def test_a_family_gives_the_signals_that_it_declares(with_everything, catalogue, name):
     points = with_everything.model_.points
     (family,) = [one.tuned(points) for one in FAMILIES if one.name == name]
-    values = family.fit(points)(Queries(catalogue.test.features[:7].numpy(), points))
+    values = family.fit(points)(Queries(catalogue.test.features[:7].numpy(), points, slice(7)))
 
     assert set(values) == {signal.name for signal in family.signals(points)}
     for value in values.values():

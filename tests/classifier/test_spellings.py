@@ -125,3 +125,11 @@ def test_a_comma_in_a_name_is_no_list():
 def test_lists_in_y_are_refused(y):
     with pytest.raises(ValueError, match="Several labels for one example"):
         GraphClassifier().fit(X[:2], y)
+
+
+def test_a_whole_float_is_the_leaf_with_that_number():
+    graph = LabelGraph.from_edges([("1", "7"), ("1", "8")])
+    classifier = GraphClassifier(graph).fit(X, [7.0, 8.0] * 3)
+    assert classifier.model_.classes.graph.class_nodes == {"7.0": "7", "8.0": "8"}
+    with pytest.raises(ValueError, match="not in the graph: '1.0'"):
+        GraphClassifier(graph).fit(X, [7.0, 1.0] * 3)

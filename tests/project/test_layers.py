@@ -1,6 +1,7 @@
 """Imports point down the list of layers, wherever and however they are written."""
 
 import ast
+from graphlib import TopologicalSorter
 from importlib.util import resolve_name
 
 import pytest
@@ -76,3 +77,29 @@ def test_an_upward_import_is_found(source):
 def test_an_import_from_beside_or_below_is_allowed():
     source = "from ..contract import Learner\nfrom ...data import episodes\nimport torch"
     assert upward_imports(source, "fsgraph.learners.gnn.network") == []
+
+
+@pytest.fixture
+def classifier_imports(root):
+    """The modules of the classifier that each of them imports."""
+    paths = [path for path in root.glob("fsgraph/classifier/**/*.py") if path.stem != "__init__"]
+    sources = {".".join(path.relative_to(root).with_suffix("").parts): path for path in paths}
+    imports = {}
+    for module, path in sources.items():
+        names = imported_names(path.read_text(encoding="utf-8"), module.rpartition(".")[0])
+        imports[module] = {name.rpartition(".")[0] for name in names} & sources.keys()
+    return imports
+
+
+def test_the_classifier_is_at_most_eight_imports_deep(classifier_imports):
+    depth = {}
+    for module in TopologicalSorter(classifier_imports).static_order():
+        depth[module] = 1 + max((depth[below] for below in classifier_imports[module]), default=0)
+    assert 4 < max(depth.values()) <= 8
+
+
+def test_nothing_that_fits_or_answers_imports_the_layer_above(classifier_imports):
+    above = ("maintenance", "scoring", "storage", "estimator")
+    for module, imported in classifier_imports.items():
+        if module.split(".")[2] not in above:
+            assert [name for name in imported if name.split(".")[2] in above] == [], module

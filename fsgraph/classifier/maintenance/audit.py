@@ -45,9 +45,9 @@ class Audit:
             if is_held_out.all() or not is_held_out.any():
                 continue
             predictor = model.predictor.with_only(examples[~is_held_out])
-            waiting = np.flatnonzero(is_held_out & (predictor.points.totals[examples.codes] > 0))
-            for scores in predictor.scores(examples[waiting].x):
-                rows, waiting = np.split(waiting, [len(scores.logits)])
+            judged = np.flatnonzero(is_held_out & (predictor.points.totals[examples.codes] > 0))
+            for scores in predictor.scores(examples[judged].x):
+                rows = judged[scores.queries.rows]
                 log_p = log_softmax(scores.logits, axis=1)
                 audit.suggested[rows] = log_p.argmax(1)
                 audit.of_suggestion[rows] = log_p.max(1)

@@ -72,9 +72,8 @@ def run_arm(
     codes = pd.Index(labels).get_indexer(truth)
     tables = []
     information = []
-    waiting = np.arange(len(truth))
     for block in answer(arm.predictor, x):
-        rows, waiting = np.split(waiting, [len(block.best)])
+        rows = block.scores.queries.rows
         table = _table_of(block.scores.logits, codes[rows, None] == np.arange(len(labels)))
         confidence = block.probabilities.max(1)
         tables.append(table.assign(predicted=labels[block.best], confidence=confidence))
@@ -103,11 +102,12 @@ def _graph_with(classes: Classes, labels: Sequence[str]) -> LabelGraph | None:
 
 
 def _compare_arms(
-    model: Model, x: np.ndarray, truth: np.ndarray, graph: LabelGraph | None, **limits: Any
+    model: Model, test: Corpus, graph: LabelGraph | None, top: int, precision: float
 ) -> tuple[pd.DataFrame, dict[str, Any]]:
+    truth = test.labels.astype(str)
     judged_in = replace(model.classes, graph=graph)
     arms = arms_of(model).items()
-    results = {name: run_arm(arm, x, truth, judged_in, limits["precision"]) for name, arm in arms}
+    results = {name: run_arm(arm, test.x, truth, judged_in, precision) for name, arm in arms}
     own = results.get("graph", results["baseline"]).table
     counts = pd.Series(model.counts, index=model.classes.labels.astype(str))
     rows = pd.DataFrame({name: result.table.predicted for name, result in results.items()}).assign(
@@ -126,7 +126,7 @@ def _compare_arms(
             severities[name] = result.severity
             fallbacks[name] = {key: float(by.mean()) for key, by in vars(result.fallback).items()}
     of_the_taxonomy = {"severity": severities or None, "fallback": fallbacks or None}
-    return rows, summarise(rows, **limits) | of_the_taxonomy
+    return rows, summarise(rows, top, precision) | of_the_taxonomy
 
 # %% ../../../nbs/07_classifier/scoring/01_score.ipynb #52e0549e
 @dataclass(frozen=True, eq=False, repr=False)
@@ -191,8 +191,7 @@ def score_model(
     rows = pd.DataFrame()
     summary: dict[str, Any] = {"examples": 0, "classes": 0}
     if counts.any():
-        limits = {"top": top, "precision": precision}
-        rows, summary = _compare_arms(model, test.x[counts], truth[counts], graph, **limits)
+        rows, summary = _compare_arms(model, test[counts], graph, top, precision)
 
     rejection = None if model.corpus.lacks_examples else Rejection.of(model, test.x, truth)
     summary |= {

@@ -66,9 +66,9 @@ def removal_costs(task: Task) -> dict[str, np.ndarray]:
         return 100 * np.stack([logits.argmax(1) == truth, log_likelihoods])
 
     costs: dict[str, list[np.ndarray]] = {name: [] for name in blends}
-    waiting = np.searchsorted(points.classes.labels, task.test.labels)
+    codes = np.searchsorted(points.classes.labels, task.test.labels)
     for scores in predictor.scores(task.test.features.numpy()):
-        truth, waiting = np.split(waiting, [len(scores.logits)])
+        truth = codes[scores.queries.rows]
         with_all = merits(scores.logits, truth)
         for name, blend in blends.items():
             costs[name].append(with_all - merits(predictor.logits(scores.values, blend), truth))

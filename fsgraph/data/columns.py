@@ -47,17 +47,6 @@ class Columns:
         return found
 
 # %% ../../nbs/02_data/12_columns.ipynb #edca9dbf
-def _missing_columns(
-    path: Path, columns: Columns, needs: Sequence[str], inputs: Sequence[str]
-) -> InputError:
-    wanted = [part for part in needs if part not in columns.named]
-    if not columns.named.keys() & inputs:
-        wanted.append(" or ".join(inputs))
-    wanted += [repr(name) for names in columns.named.values() for name in names]
-    options = ", ".join(f"--{part}-column" for part in [*needs, *inputs])
-    return InputError(f"{no_header(path, wanted)} Columns can be named with {options}.")
-
-
 def open_parts(
     path: Path,
     columns: Columns,
@@ -74,7 +63,13 @@ def open_parts(
 
     found = find_header(read_lines(path), is_header, keep_blank=keep_blank)
     if found is None:
-        raise _missing_columns(path, columns, needs, inputs)
+        wanted = [part for part in needs if part not in columns.named]
+        if not columns.named.keys() & inputs:
+            wanted.append(" or ".join(inputs))
+        wanted += [repr(name) for names in columns.named.values() for name in names]
+        options = ", ".join(f"--{part}-column" for part in [*needs, *inputs])
+        raise InputError(f"{no_header(path, wanted)} Columns can be named with {options}.")
+
     header, rows = found
     places = columns.places(header)
 

@@ -38,9 +38,10 @@ class Source:
 _PART_NAMES = {"train": "base", "val": "val", "valid": "val", "validation": "val", "test": "novel"}
 
 
-def _split_or_role(labels: list[str], given_parts: list[str]) -> dict[str, list[str]]:
-    """A `role` column if some class is in two parts, and otherwise a `split` column."""
-    parts = [_PART_NAMES.get(part.casefold(), part.casefold()) for part in given_parts]
+def _divided(source: Source, given_parts: list[str]) -> Source:
+    """`source`, with a `role` column if some class is in two parts, and otherwise a `split`."""
+    words = [part.casefold() for part in given_parts]
+    parts = [_PART_NAMES.get(word, word) for word in words]
     unknown = sorted(set(parts) - set(SPLITS))
     if unknown:
         raise InputError(
@@ -48,27 +49,16 @@ def _split_or_role(labels: list[str], given_parts: list[str]) -> dict[str, list[
             "Use train, val and test, or base, val and novel."
         )
 
-    pairs = {(label, part) for label, part in zip(labels, parts) if label != NO_LABEL}
+    pairs = {(label, part) for label, part in zip(source.labels, parts) if label != NO_LABEL}
     parts_share_a_class = len(pairs) > len({label for label, _ in pairs})
-    if parts_share_a_class:
-        return {"role": ["train" if part == "base" else "test" for part in parts]}
-    if len(set(parts)) > 1:
-        return {"split": parts}
-    if parts[0] != "base" and _speak_of_training(given_parts):
-        return {"role": ["test"] * len(parts)}
-    return {}  # a single part divides nothing
-
-
-def _speak_of_training(given_parts: list[str]) -> bool:
-    return {"base", "novel"}.isdisjoint(part.casefold() for part in given_parts)
-
-
-def _divided(source: Source, given_parts: list[str]) -> Source:
-    """`source`, with the column that its parts stand for."""
-    columns = _split_or_role(source.labels, given_parts)
-    holds_out_classes = "split" in columns and _speak_of_training(given_parts)
-    meta = {"trained_part": "base"} if holds_out_classes else {}
-    return replace(source, columns=source.columns | columns, meta=source.meta | meta)
+    speak_of_training = {"base", "novel"}.isdisjoint(words)
+    if parts_share_a_class or (speak_of_training and set(parts) in ({"val"}, {"novel"})):
+        roles = ["train" if part == "base" else "test" for part in parts]
+        return replace(source, columns=source.columns | {"role": roles})
+    if len(set(parts)) == 1:
+        return source  # a single part divides nothing
+    meta = {"trained_part": "base"} if speak_of_training else {}
+    return replace(source, columns=source.columns | {"split": parts}, meta=source.meta | meta)
 
 # %% ../../nbs/02_data/10_sources.ipynb #525de6ce
 def _without_parts(root: Path, folders: list[Folder]) -> tuple[list[Folder], list[str]]:
@@ -171,25 +161,14 @@ def image_path(table: Path, cell: str) -> str:
 
 def _existing_images(path: Path, cells: pd.Series) -> list[str]:
     images = [image_path(path, cell) for cell in cells]
-    missing = []
-    for line, image in zip(cells.index, images):
-        if not Path(image).is_file():
-            missing.append(f"{image} (line {line})")
+    numbered = zip(cells.index, images)
+    missing = [f"{image} (line {line})" for line, image in numbered if not Path(image).is_file()]
     if missing:
         raise InputError(
             f"{path} lists images that do not exist: {listed(missing, 3)}. "
             "Paths are relative to the table."
         )
     return images
-
-
-def _require_filled(path: Path, column: pd.Series) -> None:
-    blank_lines = list(column.index[column == ""])
-    if blank_lines:
-        raise InputError(
-            f"{path} has no {column.name} on lines {listed(blank_lines)}. "
-            "Fill it in, or remove them."
-        )
 
 # %% ../../nbs/02_data/10_sources.ipynb #cde4483c
 def _ids(table: pd.DataFrame) -> list[str]:
@@ -225,7 +204,11 @@ def read_examples(path: Path, headings: Columns | None = None) -> Source:
             "Name the one to classify, with --path-column or --text-column."
         )
     items = table.path if "path" in table else table.text
-    _require_filled(path, items)
+    blank = list(items.index[items == ""])
+    if blank:
+        raise InputError(
+            f"{path} has no {items.name} on lines {listed(blank)}. Fill it in, or remove them."
+        )
 
     source = Source(
         "image" if "path" in table else "text",

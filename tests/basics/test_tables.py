@@ -1,6 +1,6 @@
 import pytest
 
-from fsgraph.basics.tables import open_table, read_table, read_text
+from fsgraph.basics.tables import find_header, read_lines, read_table, read_text
 
 
 def test_short_rows_are_padded_and_a_repeated_header_is_dropped(write):
@@ -18,7 +18,8 @@ def test_one_column_keeps_its_commas_and_a_cell_like_its_header(write):
 
 
 def test_rows_are_read_only_when_asked_for(write):
-    _, rows = open_table(write("pets.csv", "label,text\ncat,purrs\ndog,barks,bites\n"), ["label"])
+    path = write("pets.csv", "label,text\ncat,purrs\ndog,barks,bites\n")
+    _, rows = find_header(read_lines(path), lambda header: "label" in header)
     assert next(rows) == (2, ["cat", "purrs"])
     with pytest.raises(ValueError, match="Line 3 has more cells"):
         next(rows)

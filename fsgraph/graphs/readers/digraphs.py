@@ -6,13 +6,14 @@
 __all__ = ['from_digraph', 'node_link_evidence', 'from_node_link', 'adjacency_evidence', 'from_adjacency']
 
 # %% ../../../nbs/01_graphs/readers/19_digraphs.ipynb #c79bdda7
+import reprlib
 from collections.abc import Sequence
 from dataclasses import replace
 from typing import TYPE_CHECKING, Any
 
-from ...basics.errors import InputError, listed
-from ..assembly import assemble, require_few
-from .documents import as_list, as_name, glimpse, text_of
+from ...basics.errors import InputError
+from ..assembly import assemble, make_node, require_defined, require_few
+from .documents import as_list, as_name, text_of
 from .fields import name_field
 from .file import Evidence, TaxonomyFile, counted, unused
 from .links import key_for, require_unweighted, squashed
@@ -53,14 +54,10 @@ def from_digraph(digraph: "nx.DiGraph") -> Taxonomy:
 
     nodes = []
     for key, attributes in digraph.nodes(data=True):
-        node = Node(
-            id=str(key),
-            name=str(attributes.get("name", key)),
-            parents=tuple(str(parent) for parent in digraph.pred[key]),
-            gloss=attributes.get("gloss", ""),
-            aliases=tuple(attributes.get("aliases", ())),
-        )
-        nodes.append(node)
+        name = str(attributes.get("name", key))
+        parents = tuple(map(str, digraph.pred[key]))
+        aliases = tuple(attributes.get("aliases", ()))
+        nodes.append(Node(str(key), name, parents, attributes.get("gloss", ""), aliases))
     return assemble(nodes)
 
 # %% ../../../nbs/01_graphs/readers/19_digraphs.ipynb #09707080
@@ -74,7 +71,9 @@ def _node_records(top: Any) -> list[dict[str, Any]]:
     require_few(len(top["nodes"]), "nodes")
     for record in top["nodes"]:
         if not name_field(record):
-            raise InputError(f"Every node needs an id or a name, but one is {glimpse(record)}.")
+            raise InputError(
+                f"Every node needs an id or a name, but one is {reprlib.repr(record)}."
+            )
     return top["nodes"]
 
 
@@ -96,12 +95,8 @@ def _assembled(records: Sequence[dict[str, Any]], edges: Sequence[tuple[str, str
         nodes.append(Node(_id(record), name, (), text_of(record, gloss_field), aliases))
     names = {node.id: node.name for node in nodes}
     undefined = [child for _, child in edges if child not in names]
-    if undefined:
-        raise InputError(
-            f"These children are never defined: {listed(undefined)}. Add a node for each."
-        )
-
-    nodes += [Node(child, names[child], (parent,)) for parent, child in edges]
+    require_defined(undefined, "children", "Add a node for each.")
+    nodes += [make_node(child, names[child], parent) for parent, child in edges]
     used = {"id", "aliases", gloss_field, *map(name_field, records)}
     return assemble(nodes, ignored=unused("fields", fields, used))
 
@@ -129,7 +124,7 @@ def from_node_link(file: TaxonomyFile) -> Taxonomy:
     links = as_list(file.document.get(_edge_field(file.document)))
     for link in links:
         if not isinstance(link, dict) or not {"source", "target"} <= link.keys():
-            raise InputError(f"Each edge needs a source and a target, but one is {glimpse(link)}.")
+            raise InputError(f"Each edge needs a source and a target, unlike {reprlib.repr(link)}.")
     require_unweighted(links)
 
     are_terms = any("is_a" in record for record in records)  # obonet's, whose direction is known

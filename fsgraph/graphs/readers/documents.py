@@ -4,8 +4,8 @@
 
 # %% auto #0
 __all__ = ['MAX_JSON_VALUES', 'MAX_JSON_OBJECTS', 'MAX_YAML_CHARACTERS', 'MAX_YAML_DEPTH', 'MAX_ALIASED_VALUES', 'parse_json',
-           'parse_yaml', 'as_list', 'is_text', 'branches_of', 'are_dictionaries', 'glimpse', 'as_name', 'record_lists',
-           'text_of', 'as_table']
+           'parse_yaml', 'as_list', 'is_text', 'branches_of', 'are_dictionaries', 'containers', 'as_name',
+           'record_lists', 'text_of', 'as_table']
 
 # %% ../../../nbs/01_graphs/readers/03_documents.ipynb #83ecfff0
 import json
@@ -155,16 +155,21 @@ def are_dictionaries(value: Any) -> bool:
     return bool(value) and isinstance(value, list) and all(isinstance(item, dict) for item in value)
 
 
-def glimpse(value: Any) -> str:
-    """The beginning of a value, for a message."""
-    return reprlib.repr(value)
+def containers(document: Any) -> Iterator[list[Any] | dict[str, Any]]:
+    """Each list and dictionary, at any depth. The caller may change one before it is entered."""
+    waiting = [document]
+    while waiting:
+        value = waiting.pop()
+        if isinstance(value, list | dict):
+            yield value
+            waiting.extend(value.values() if isinstance(value, dict) else value)
 
 
 def as_name(value: Any, parent: str = "") -> str:
     """A name or an id. `parent` tells, for the message, where it stands."""
     if not is_text(value):
         where = f" under {parent!r}" if parent else ""
-        raise InputError(f"Expected a name or an id{where}, but found {glimpse(value)}.")
+        raise InputError(f"Expected a name or an id{where}, but found {reprlib.repr(value)}.")
     return value.strip()
 
 # %% ../../../nbs/01_graphs/readers/03_documents.ipynb #205cbeba
@@ -194,10 +199,8 @@ def text_of(record: dict[str, Any], field: str | None) -> str:
 
 def as_table(records: list[dict[str, Any]]) -> tuple[list[str], Rows]:
     """The fields that hold text, as a header and rows. Records are counted from one."""
-    fields: dict[str, None] = {}
-    for record in records:
-        fields.update({field: None for field, value in record.items() if isinstance(value, str)})
-    field_of_column = {column_key(field): field for field in fields}
+    fields = (field for record in records for field in record if isinstance(record[field], str))
+    field_of_column = {column_key(field): field for field in dict.fromkeys(fields)}
 
     def rows() -> Rows:
         require_few(len(records), "records")

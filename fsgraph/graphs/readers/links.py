@@ -4,7 +4,7 @@
 
 # %% auto #0
 __all__ = ['Columns', 'Parents', 'squashed', 'keys_for', 'key_for', 'own_id', 'pointed_into', 'unnamed_parent', 'Links',
-           'find_links', 'linked', 'apart_by_group', 'require_unweighted']
+           'find_links', 'linked', 'require_unweighted']
 
 # %% ../../../nbs/01_graphs/readers/04_links.ipynb #c2179a0a
 import operator
@@ -70,15 +70,20 @@ def _rank(role: str, key: str) -> int | None:
     return next((rank for rank, pattern in spellings if re.fullmatch(pattern, squashed(key))), None)
 
 
+@lru_cache(maxsize=256)  # most records of a file have the same fields
+def _ranked(role: str, keys: tuple[str, ...]) -> list[str]:
+    ranks = {key: rank for key in keys if (rank := _rank(role, key)) is not None}
+    return sorted(ranks, key=lambda key: ranks[key])
+
+
 def keys_for(role: str, keys: Iterable[str]) -> list[str]:
     """The columns that may play a role, the likeliest first."""
-    ranks = {key: _rank(role, key) for key in keys}
-    return sorted((key for key in ranks if ranks[key] is not None), key=lambda key: ranks[key] or 0)
+    return list(_ranked(role, tuple(keys)))
 
 
 def key_for(role: str, keys: Iterable[str]) -> str | None:
     """The likeliest of them."""
-    return next(iter(keys_for(role, keys)), None)
+    return next(iter(_ranked(role, tuple(keys))), None)
 
 
 def own_id(keys: Iterable[str]) -> str | None:
@@ -93,13 +98,6 @@ Parents = Sequence[Sequence[str]]  # what each row gives as its parents
 
 
 _CLEAR_LEAD = 2  # parents that an unnamed column must hold beyond the best named one
-
-
-def _named_candidates(parent_key: str, columns: Columns) -> list[str]:
-    stem = squashed(parent_key).replace("parent", "")
-    namesakes = [key for key in columns if stem and squashed(key) == stem]
-    candidates = dict.fromkeys([*namesakes, *keys_for("id", columns), *keys_for("name", columns)])
-    return [key for key in candidates if key != parent_key]
 
 
 def _could_identify(cells: Sequence[str]) -> bool:
@@ -117,7 +115,10 @@ def pointed_into(parent_key: str, parents: Parents, columns: Columns) -> str | N
     distinct |= {parent for given in parents for parent in given}
     found = {key: len(distinct.intersection(cells)) for key, cells in columns.items()}
 
-    named = [key for key in _named_candidates(parent_key, columns) if found[key]]
+    stem = squashed(parent_key).replace("parent", "")
+    namesakes = [key for key in columns if stem and squashed(key) == stem]
+    likely = [*namesakes, *keys_for("id", columns), *keys_for("name", columns)]
+    named = [key for key in likely if key != parent_key and found[key]]
     named = [key for key in named if key == named[0] or _could_identify(columns[key])]
     needed = max(found[key] for key in named) + _CLEAR_LEAD if named else 1
     others = columns.keys() - {parent_key, *named, *keys_for("parent", columns)}
@@ -139,7 +140,7 @@ _OTHER_LINKS = re.compile(
 def unnamed_parent(columns: Columns) -> str | None:
     """The one column that behaves like a column of parents."""
     own_keys = [key for key in (key_for("id", columns), key_for("name", columns)) if key]
-    behaving = []
+    behaving = set()
     for key, cells in columns.items():
         filled = Counter(cell for cell in cells if cell)
         has_siblings_and_roots = len(filled) < filled.total() < len(cells)
@@ -147,9 +148,8 @@ def unnamed_parent(columns: Columns) -> str | None:
             continue
         for own in (columns[own_key] for own_key in own_keys):
             if filled.keys() <= set(own) and not any(map(operator.eq, cells, own)):
-                behaving.append(key)
-                break
-    return behaving[0] if len(behaving) == 1 else None
+                behaving.add(key)
+    return behaving.pop() if len(behaving) == 1 else None
 
 # %% ../../../nbs/01_graphs/readers/04_links.ipynb #0ab9a7af
 def _is_group(key: str) -> bool:
@@ -194,31 +194,12 @@ def _ids_in(cell: str, known: Container[str]) -> list[str]:
     return pieces if all(piece in known for piece in pieces) else [cell]
 
 
-def _with_known_ids(nodes: Sequence[Node], known: Collection[str]) -> list[Node]:
-    mended = []
-    for node in nodes:
-        if not all(parent in known for parent in node.parents):
-            parents = [parent for cell in node.parents for parent in _ids_in(cell, known)]
-            node = replace(node, parents=tuple(parents))
-        mended.append(node)
-    return mended
+def _with_known_ids(node: Node, known: Container[str]) -> Node:
+    parents = tuple(parent for cell in node.parents for parent in _ids_in(cell, known))
+    return node if parents == node.parents else replace(node, parents=parents)
 
 # %% ../../../nbs/01_graphs/readers/04_links.ipynb #8a723e80
-_ROOT_MARKS = {
-    "0",
-    "0.0",
-    "-1",
-    "-",
-    "#",
-    "null",
-    "none",
-    "nil",
-    "nan",
-    "na",
-    "n/a",
-    "\\n",
-    "total",
-}
+_ROOT_MARK = re.compile(r"0|0\.0|-1|-|#|null|none|nil|nan|na|n/a|\\n|total")
 
 
 def _root_mark(nodes: Sequence[Node], known: Collection[str], may_stand_alone: bool) -> str | None:
@@ -227,20 +208,24 @@ def _root_mark(nodes: Sequence[Node], known: Collection[str], may_stand_alone: b
     if len(undefined) != 1 or (undefined == given and not may_stand_alone):
         return None
     (mark,) = undefined
-    return mark if mark.casefold() in _ROOT_MARKS else None
-
-
-def _without_own_parents(nodes: Sequence[Node]) -> list[Node]:
-    with_children = {parent for node in nodes for parent in node.parents if parent != node.id}
-    return [_without_parent(node, node.id) if node.id in with_children else node for node in nodes]
+    return mark if _ROOT_MARK.fullmatch(mark.casefold()) else None
 
 
 def _without_parent(node: Node, unwanted: str) -> Node:
-    if unwanted not in node.parents:
-        return node
-    return replace(node, parents=tuple(parent for parent in node.parents if parent != unwanted))
+    parents = tuple(parent for parent in node.parents if parent != unwanted)
+    return node if parents == node.parents else replace(node, parents=parents)
 
 # %% ../../../nbs/01_graphs/readers/04_links.ipynb #30ef9cf6
+def _apart_by_group(nodes: Sequence[Node]) -> list[Node]:
+    placings = {(node.name, node.parents) for node in nodes}
+    groups = Counter(name for name, _ in placings)
+    apart = []
+    for node in nodes:
+        path = " > ".join([*node.parents, node.name])
+        apart.append(replace(node, id=path) if groups[node.name] > 1 else node)
+    return apart
+
+
 def _with_ids_for_names(nodes: Sequence[Node], links: Links) -> list[Node]:
     ids_named: dict[str, dict[str, None]] = defaultdict(dict)
     for node in nodes:
@@ -267,20 +252,23 @@ def _with_ids_for_names(nodes: Sequence[Node], links: Links) -> list[Node]:
 
 # %% ../../../nbs/01_graphs/readers/04_links.ipynb #b67e9d11
 def linked(
-    nodes: Sequence[Node], links: Links, placed: Container[str] = ()
+    nodes: Sequence[Node], links: Links, placed: Container[str] = (), *, has_ids: bool = True
 ) -> tuple[list[Node], list[str]]:
     """Nodes whose parents are ids and no longer cells, and what was ignored on the way.
 
     They keep their order, and any parents that had to be made follow them. The ids in `placed`
     have a parent by other means.
     """
+    if links.is_group and not has_ids:
+        nodes = _apart_by_group(nodes)
     known = {node.name if links.by_name else node.id for node in nodes}
-    nodes = _with_known_ids(nodes, known)
+    nodes = [_with_known_ids(node, known) for node in nodes]
     has_root = any(not node.parents and node.id not in placed for node in nodes)
     mark = None if has_root else _root_mark(nodes, known, bool(placed) or links.is_group)
     ignored = []
     if not has_root and not links.by_name:
-        nodes = _without_own_parents(nodes)
+        inner = {parent for node in nodes for parent in node.parents if parent != node.id}
+        nodes = [_without_parent(node, node.id) if node.id in inner else node for node in nodes]
     if mark is not None:
         nodes = [_without_parent(node, mark) for node in nodes]
         ignored.append(f"the parent {mark!r}, which marks a root")
@@ -291,19 +279,6 @@ def linked(
     if links.may_be_undefined:
         nodes += [Node(name, name) for name in dict.fromkeys(undefined)]
     return nodes, ignored
-
-
-def apart_by_group(nodes: Sequence[Node]) -> list[Node]:
-    """Nodes that have no ids, of which those that share a name are told apart by their group."""
-    groups: dict[str, set[tuple[str, ...]]] = defaultdict(set)
-    for node in nodes:
-        groups[node.name].add(node.parents)
-    apart = []
-    for node in nodes:
-        if len(groups[node.name]) > 1:
-            node = replace(node, id=" > ".join([*node.parents, node.name]))
-        apart.append(node)
-    return apart
 
 # %% ../../../nbs/01_graphs/readers/04_links.ipynb #60ec9f99
 def require_unweighted(edges: Iterable[Mapping[Any, Any]]) -> None:

@@ -13,37 +13,24 @@ from typing import Any
 
 from ...basics.errors import listed
 from ..assembly import PathTree, assemble, require_few
-from .documents import as_list, as_name, branches_of, is_text
+from .documents import as_list, as_name, branches_of, containers, is_text
 from .fields import holds_a_list, is_field, unwrapped
 from .file import Evidence, TaxonomyFile
 from .links import key_for
 from ..taxonomy import Node, Taxonomy
 
 # %% ../../../nbs/01_graphs/readers/11_nested.ipynb #33af5feb
-def _dictionaries(top: Any) -> Iterator[dict[str, Any]]:
-    listed_names = 0
-    waiting = [top]
-    while waiting:
-        value = waiting.pop()
-        if isinstance(value, dict):
-            yield value
-            waiting.extend(value.values())
-        elif isinstance(value, list):
-            listed_names += len(value)
-            require_few(listed_names, "names")
-            waiting.extend(value)
-
-
 def _is_number(value: Any) -> bool:
     return isinstance(value, str) and bool(re.fullmatch(r"-?\d+(\.\d+)?", value))
 
 
 def _likely_fields(top: Any, is_yaml: bool) -> list[str]:
     """The keys that do not seem to be names."""
+    require_few(sum(len(value) for value in containers(top) if isinstance(value, list)), "names")
     branching = 0
     with_one_value = []
     suspects: Counter[str] = Counter()
-    for dictionary in _dictionaries(top):
+    for dictionary in (value for value in containers(top) if isinstance(value, dict)):
         branches = branches_of(dictionary)
         branching += len(branches)
         if all(map(holds_a_list, branches)):

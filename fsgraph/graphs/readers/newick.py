@@ -13,7 +13,7 @@ from collections.abc import Sequence
 from typing import Any
 
 from ...basics.errors import InputError
-from ..assembly import assemble, require_few
+from ..assembly import assemble, make_node, require_few
 from .file import Evidence, TaxonomyFile
 from ..taxonomy import Node, Taxonomy
 
@@ -41,8 +41,7 @@ def _trees(text: str) -> list[Any]:
     require_few(text.count(",") + text.count("("), "nodes")
     plain = _PART.sub(_plain_part, re.sub(r"\A(#.*\n)*", "", text))
     skeleton = re.sub(_NAME, "x", plain)
-    misplaced = re.search(r"[^(),;x]|[x)]\(|xx", skeleton)
-    if misplaced:
+    if re.search(r"[^(),;x]|[x)]\(|xx", skeleton):
         raise InputError(
             "This is not valid Newick. Each tree ends with a semicolon, "
             "and a name with a bracket, a comma or a colon in it needs single quotes."
@@ -57,16 +56,6 @@ def _trees(text: str) -> list[Any]:
 
 # %% ../../../nbs/01_graphs/readers/18_newick.ipynb #c343771a
 _SUPPORT = re.compile(r"(?!0\d)[\d./]+")  # 98, 0.98 or 98/100, but not the code 007
-
-
-def _flattened(roots: Sequence[Any]) -> tuple[list[Any], list[int | None]]:
-    """The clades, parents first, and the position of each one's parent."""
-    clades = list(roots)
-    parents: list[int | None] = [None] * len(clades)
-    for position, clade in enumerate(clades):  # the list grows as we go
-        clades += clade.clades
-        parents += [position] * len(clade.clades)
-    return clades, parents
 
 
 def _names(clades: Sequence[Any]) -> list[str]:
@@ -88,13 +77,17 @@ def newick_evidence(file: TaxonomyFile) -> Evidence | None:
 
 def from_newick(file: TaxonomyFile) -> Taxonomy:
     """All the trees of a file."""
-    clades, parents = _flattened(_trees(file.text))
+    clades = _trees(file.text)
+    parents: list[int | None] = [None] * len(clades)  # the position of each clade's parent
+    for position, clade in enumerate(clades):  # the list grows as we go
+        clades += clade.clades
+        parents += [position] * len(clade.clades)
+
     names = _names(clades)
     counts = Counter(names)
     nodes: list[Node] = []
     for number, (name, parent) in enumerate(zip(names, parents), 1):
         node_id = name if name and counts[name] == 1 else f"{name}#{number}"
-        parent_ids = () if parent is None else (nodes[parent].id,)
-        nodes.append(Node(node_id, name or node_id, parent_ids))
+        nodes.append(make_node(node_id, name, "" if parent is None else nodes[parent].id))
     has_lengths = re.search(r":\s*[\d.]", file.text)
     return assemble(nodes, ignored=["branch lengths"] if has_lengths else [])

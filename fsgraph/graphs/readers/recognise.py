@@ -10,7 +10,6 @@ import re
 import warnings
 from collections.abc import Callable, Sequence
 from dataclasses import dataclass, replace
-from functools import partial
 from itertools import islice
 from pathlib import Path
 
@@ -18,29 +17,18 @@ from ...basics.errors import InputError, listed, require_choice
 from ...basics.startup import collector_paused
 from ...basics.tables import SEPARATORS, read_text, warn_of_twins
 from ..assembly import warn_of_odd_edges
-from .codes import codes_evidence, from_codes, numbered_evidence
-from fsgraph.graphs.readers.digraphs import (
-    adjacency_evidence,
-    from_adjacency,
-    from_node_link,
-    node_link_evidence,
+from fsgraph.graphs.readers import (
+    digraphs,
+    nested,
+    newick,
+    ontologies,
+    outlines,
+    records,
+    rows,
+    tables,
+    text,
 )
 from .file import DOCUMENT_SYNTAXES, Evidence, TaxonomyFile
-from .nested import from_nested, nested_evidence
-from .newick import from_newick, newick_evidence
-from .ontologies import from_obo, obo_evidence
-from .outlines import from_outline, outline_evidence
-from .ranks import from_rank_table, ranks_evidence
-from .rdf import from_owl, from_skos, owl_evidence, skos_evidence
-from .records import from_records, records_evidence
-from .rows import children_evidence, from_children, from_pairs, pairs_evidence
-from fsgraph.graphs.readers.tables import (
-    edges_evidence,
-    from_edge_table,
-    from_id_table,
-    ids_evidence,
-)
-from .text import from_names, from_paths, names_evidence, paths_evidence
 from ..taxonomy import Taxonomy
 
 # %% ../../../nbs/01_graphs/readers/01_recognise.ipynb #331e7a0f
@@ -56,33 +44,36 @@ class Shape:
 
 
 _TEXT = ("text",)
-_DOCUMENT = DOCUMENT_SYNTAXES
+_JSON = DOCUMENT_SYNTAXES  # and YAML
+_BOTH = _TEXT + _JSON
 _RDF = ("Turtle", "XML")
 SHAPES = (
-    Shape("obo", "OBO", ("OBO",), obo_evidence, from_obo),
-    Shape("skos", "SKOS", _RDF, skos_evidence, from_skos),
-    Shape("owl", "OWL", _RDF, owl_evidence, from_owl),
-    Shape("newick", "Newick", ("Newick",), newick_evidence, from_newick),
-    Shape("ranks", "table of ranks", _TEXT + _DOCUMENT, ranks_evidence, from_rank_table),
-    Shape("node-link", "node-link JSON", _DOCUMENT, node_link_evidence, from_node_link),
-    Shape("adjacency", "adjacency JSON", _DOCUMENT, adjacency_evidence, from_adjacency),
-    Shape("edges", "table of edges", _TEXT + _DOCUMENT, edges_evidence, from_edge_table),
-    Shape("ids", "table of ids", _TEXT, ids_evidence, from_id_table),
-    Shape("records", "JSON records", _DOCUMENT, records_evidence, from_records),
-    Shape("outline", "outline", _TEXT, outline_evidence, from_outline),
-    Shape("children", "parents and their children", _TEXT, children_evidence, from_children),
-    Shape("paths", "path lines", _TEXT, paths_evidence, from_paths),
+    Shape("obo", "OBO", ("OBO",), ontologies.obo_evidence, ontologies.from_obo),
+    Shape("skos", "SKOS", _RDF, ontologies.skos_evidence, ontologies.from_skos),
+    Shape("owl", "OWL", _RDF, ontologies.owl_evidence, ontologies.from_owl),
+    Shape("newick", "Newick", ("Newick",), newick.newick_evidence, newick.from_newick),
+    Shape("ranks", "table of ranks", _BOTH, tables.ranks_evidence, tables.from_rank_table),
     Shape(
-        "numbered",
-        "numbered outline",
-        _TEXT,
-        numbered_evidence,
-        partial(from_codes, is_dotted=True),
+        "node-link", "node-link JSON", _JSON, digraphs.node_link_evidence, digraphs.from_node_link
     ),
-    Shape("codes", "codes", _TEXT, codes_evidence, from_codes),
-    Shape("pairs", "two columns", _TEXT + _DOCUMENT, pairs_evidence, from_pairs),
-    Shape("nested", "nested JSON", _DOCUMENT, nested_evidence, from_nested),
-    Shape("names", "list of names", _TEXT, names_evidence, from_names),
+    Shape(
+        "adjacency", "adjacency JSON", _JSON, digraphs.adjacency_evidence, digraphs.from_adjacency
+    ),
+    Shape("edges", "table of edges", _BOTH, tables.edges_evidence, tables.from_edge_table),
+    Shape("ids", "table of ids", _TEXT, tables.ids_evidence, tables.from_id_table),
+    Shape("records", "JSON records", _JSON, records.records_evidence, records.from_records),
+    Shape("outline", "outline", _TEXT, outlines.outline_evidence, outlines.from_outline),
+    Shape(
+        "children", "parents and their children", _TEXT, rows.children_evidence, rows.from_children
+    ),
+    Shape("paths", "path lines", _TEXT, text.paths_evidence, text.from_paths),
+    Shape(
+        "numbered", "numbered outline", _TEXT, outlines.numbered_evidence, outlines.from_numbered
+    ),
+    Shape("codes", "codes", _TEXT, outlines.codes_evidence, outlines.from_codes),
+    Shape("pairs", "two columns", _BOTH, rows.pairs_evidence, rows.from_pairs),
+    Shape("nested", "nested JSON", _JSON, nested.nested_evidence, nested.from_nested),
+    Shape("names", "list of names", _TEXT, text.names_evidence, text.from_names),
 )
 
 # %% ../../../nbs/01_graphs/readers/01_recognise.ipynb #b519816f

@@ -7,26 +7,34 @@ __all__ = ['from_records', 'records_evidence']
 
 # %% ../../../nbs/01_graphs/readers/13_records.ipynb #41342371
 import re
+import reprlib
 import warnings
 from collections import Counter
 from collections.abc import Container, Sequence
-from dataclasses import dataclass, field, replace
+from dataclasses import replace
 from typing import Any
 
 from ...basics.errors import InputError, listed
-from ..assembly import PathTree, assemble, require_few, with_synonyms
-from .documents import as_list, as_name, glimpse, is_text, text_of
+from fsgraph.graphs.assembly import (
+    PathTree,
+    assemble,
+    make_node,
+    require_defined,
+    require_few,
+    with_synonyms,
+)
+from .documents import as_list, as_name, is_text, text_of
 from fsgraph.graphs.readers.fields import (
+    Record,
     children_fields,
+    children_in,
+    find_records,
     is_kind,
     name_field,
-    parent_field,
+    rename_fields,
 )
-from .file import Evidence, TaxonomyFile, remembered, unused
-from .finding import Record, children_in, find_records, with_usual_fields
+from .file import Evidence, TaxonomyFile, unused
 from fsgraph.graphs.readers.links import (
-    Links,
-    apart_by_group,
     find_links,
     key_for,
     keys_for,
@@ -37,160 +45,119 @@ from fsgraph.graphs.readers.links import (
 from ..taxonomy import Node, Taxonomy
 
 # %% ../../../nbs/01_graphs/readers/13_records.ipynb #3176ab18
-@dataclass
-class _Entry:
-    """A record, and where it stood."""
-
-    record: Record
-    named_by: str
-    container: int | None
-    children_in: list[str]
-    listed_children: list[tuple[str, str]] = field(default_factory=list)  # with their field
-
-    @property
-    def name(self) -> str:
-        return text_of(self.record, self.named_by)
-
-
 def _subcategory_field(record: Record) -> str | None:
-    for key in record:
-        if is_kind("children", key) and not is_kind("one child", key) and text_of(record, key):
-            return key
-    return None
+    texts = [key for key in record if text_of(record, key) and not is_kind("one child", key)]
+    return next((key for key in texts if is_kind("children", key)), None)
 
 
-def _entry(record: Any, container: int | None, entries: Sequence[_Entry]) -> _Entry:
-    around = None if container is None else entries[container]
-    named_by = name_field(record, around.named_by if around else None)
-    if named_by is None:
-        where = f"under {around.name!r}" if around else "at the top"
-        raise InputError(f"A record {where} has no name and no id: {glimpse(record)}. Give it one.")
-    if around and text_of(record, named_by) == around.name:  # it repeats its category's name
-        named_by = _subcategory_field(record) or named_by
-    return _Entry(record, named_by, container, children_fields(record, named_by))
+class _Entry:
+    """A record, the one around it, and its fields of the name and of the children."""
+
+    def __init__(self, record: Any, around: "_Entry | None") -> None:
+        named_by = name_field(record, around.named_by if around else None)
+        if named_by is None:
+            where = f"under {around.name!r}" if around else "at the top"
+            raise InputError(
+                f"A record {where} has no name and no id: {reprlib.repr(record)}. Give it one."
+            )
+        if around and text_of(record, named_by) == around.name:  # it repeats its category's name
+            named_by = _subcategory_field(record) or named_by
+        self.record: Record = record
+        self.around = around
+        self.named_by: str = named_by
+        self.name: str = text_of(record, named_by)
+        self.children_in = children_fields(record, named_by)
+
+    def parents(self, usual_field: str | None) -> list[str]:
+        """Those that it names, apart from the record around it. One may be a whole record."""
+        field = key_for("parent", self.record) or usual_field
+        parents = []
+        for parent in as_list(self.record.get(field or "")):
+            if isinstance(parent, dict):
+                parent = parent.get("id") or parent.get(name_field(parent) or "")
+            if parent is not False:
+                parents.append(as_name(parent, self.name))
+        around = self.around.record if self.around else {}
+        return [parent for parent in parents if parent not in around.values()]
+
+# %% ../../../nbs/01_graphs/readers/13_records.ipynb #a92c420f
+_MOST_FIELDS = 100  # rarer fields are not searched for links
 
 
-def _flattened(records: Sequence[Any]) -> list[_Entry]:
-    require_few(len(records), "records")
-    entries: list[_Entry] = []
-    waiting: list[tuple[Any, int | None]] = [(record, None) for record in records]
-    for record, container in waiting:  # the list grows as we go
-        entry = _entry(record, container, entries)
-        for key in entry.children_in:
-            for child in children_in(record[key]):
-                if isinstance(child, dict):
-                    waiting.append((child, len(entries)))
-                else:
-                    entry.listed_children.append((key, as_name(child, entry.name)))
-        entries.append(entry)
-        require_few(len(waiting), "records")
-    return entries
+class _Table:
+    """A document's records, laid out flat, and how they name their parents."""
 
-# %% ../../../nbs/01_graphs/readers/13_records.ipynb #8c3bd0ac
-_MOST_FIELDS = 100
+    def __init__(self, file: TaxonomyFile) -> None:
+        records, self.ignored = find_records(file.document)
+        self.entries: list[_Entry] = []
+        self.listings: list[tuple[_Entry, str, str]] = []  # a record, its field, a child's name
+        self._flatten(records)
+        self.fields = list(dict.fromkeys(key for entry in self.entries for key in entry.record))
+        child_fields = (key for entry in self.entries for key in entry.children_in)
+        self.child_fields = list(dict.fromkeys(child_fields))
 
+        columns = self._columns()
+        key = key_for("parent", self.fields)
+        if key is None and not self.child_fields:
+            key = unnamed_parent(columns)
+        self.parents = [entry.parents(key) for entry in self.entries]
+        self.links = None
+        if key is not None and any(self.parents):
+            self.links = find_links(key, self.parents, columns)
 
-def _all_fields(entries: Sequence[_Entry]) -> list[str]:
-    return list(dict.fromkeys(key for entry in entries for key in entry.record))
+    def _flatten(self, records: Sequence[Any]) -> None:
+        waiting: list[tuple[Any, _Entry | None]] = [(record, None) for record in records]
+        for record, around in waiting:  # the list grows as we go
+            require_few(len(waiting), "records")
+            entry = _Entry(record, around)
+            self.entries.append(entry)
+            for key in entry.children_in:
+                for child in children_in(record[key]):
+                    if isinstance(child, dict):
+                        waiting.append((child, entry))
+                    else:
+                        self.listings.append((entry, key, as_name(child, entry.name)))
 
+    def _columns(self) -> dict[str, list[str]]:
+        records = (entry.record for entry in self.entries)
+        counts = Counter(key for record in records for key in record if text_of(record, key))
+        common = dict(counts.most_common(_MOST_FIELDS))
+        return {key: self.texts(key) for key in counts if key in common}
 
-def _texts(entries: Sequence[_Entry], key: str | None) -> list[str]:
-    return [text_of(entry.record, key) for entry in entries]
-
-
-def _columns(entries: Sequence[_Entry]) -> dict[str, list[str]]:
-    """The fields that at least some records fill with text. Rare ones are left out."""
-    counts = Counter(key for entry in entries for key in entry.record if text_of(entry.record, key))
-    common = {key for key, _ in counts.most_common(_MOST_FIELDS)}
-    return {key: _texts(entries, key) for key in counts if key in common}
-
-
-def _named_parents(entry: _Entry, key: str | None, entries: Sequence[_Entry]) -> list[str]:
-    key = parent_field(tuple(entry.record)) or key
-    parents = []
-    for parent in as_list(entry.record.get(key or "")):
-        if isinstance(parent, dict):
-            parent = parent.get("id") or parent.get(name_field(parent) or "")
-        if parent is not False:
-            parents.append(as_name(parent, entry.name))
-    if entry.container is None:
-        return parents
-    around = entries[entry.container]
-    return [parent for parent in parents if parent not in around.record.values()]
-
-
-def _links(entries: Sequence[_Entry]) -> tuple[Links | None, list[list[str]]]:
-    """How the records name their parents, if any do, and what each gives."""
-    columns = _columns(entries)
-    key = key_for("parent", _all_fields(entries))
-    if key is None and not any(entry.children_in for entry in entries):
-        key = unnamed_parent(columns)
-    parents = [_named_parents(entry, key, entries) for entry in entries]
-    if key is None or not any(parents):
-        return None, parents
-    return find_links(key, parents, columns), parents
-
-# %% ../../../nbs/01_graphs/readers/13_records.ipynb #cb0bb5d4
-@dataclass(frozen=True)
-class _Layout:
-    """A document's records, laid out flat."""
-
-    entries: list[_Entry]
-    links: Links | None
-    parents: list[list[str]]  # what each entry gives
-    ignored: list[str]
-
-
-def _lay_out(document: Any) -> _Layout | None:
-    records, ignored = find_records(document)
-    if not records:
-        return None
-    entries = _flattened(records)
-    links, parents = _links(entries)
-    return _Layout(entries, links, parents, ignored)
-
-
-@remembered
-def _laid_out(file: TaxonomyFile) -> _Layout | None:
-    return _lay_out(file.document)
+    def texts(self, field: str | None) -> list[str]:
+        """What each record has in a field."""
+        return [text_of(entry.record, field) for entry in self.entries]
 
 # %% ../../../nbs/01_graphs/readers/13_records.ipynb #b59a0973
-def _id_field(entries: Sequence[_Entry], links: Links | None) -> str | None:
-    if links and not links.by_name:
-        return links.target
-    listed_children = {child for entry in entries for _, child in entry.listed_children}
-    for key in keys_for("id", _all_fields(entries)):
-        is_listed = not listed_children.isdisjoint(_texts(entries, key))
-        if squashed(key) == "id" or is_listed:
+def _id_field(table: _Table) -> str | None:
+    if table.links and not table.links.by_name:
+        return table.links.target
+    listed_children = {child for *_, child in table.listings}
+    for key in keys_for("id", table.fields):
+        if squashed(key) == "id" or not listed_children.isdisjoint(table.texts(key)):
             return key
-    are_addresses = all(re.fullmatch(r"(\w+:/)?/\S+", entry.name) for entry in entries)
-    return entries[0].named_by if entries and are_addresses else None
+    are_addresses = all(re.fullmatch(r"(\w+:/)?/\S+", entry.name) for entry in table.entries)
+    return table.entries[0].named_by if are_addresses else None
 
 
-def _nodes(entries: Sequence[_Entry], id_field: str | None, tree: PathTree) -> list[Node]:
+def _nodes(table: _Table, id_field: str | None, tree: PathTree) -> dict[_Entry, Node]:
     """A node for each entry, whose parent is the record around it."""
-    ids = _texts(entries, id_field)
+    with_ids = list(zip(table.entries, table.texts(id_field)))
     # A record may be only an id, and have its name in another place.
-    names = {own: entry.name for own, entry in zip(ids, entries) if entry.named_by != id_field}
-    gloss_field = key_for("gloss", _all_fields(entries))
-    nodes: list[Node] = []
-    for own, entry in zip(ids, entries):
-        container = "" if entry.container is None else nodes[entry.container].id
-        node_id = own or tree.add(container, entry.name).id
+    names = {own: entry.name for entry, own in with_ids if entry.named_by != id_field}
+    gloss_field = key_for("gloss", table.fields)
+    nodes: dict[_Entry, Node] = {}
+    for entry, own in with_ids:
+        parent = nodes[entry.around].id if entry.around else ""
+        node_id = own or tree.add(parent, entry.name).id
         name = names.get(node_id, node_id) if entry.named_by == id_field else entry.name
-        parents = (container,) if container else ()
-        nodes.append(Node(node_id, name, parents, text_of(entry.record, gloss_field)))
+        nodes[entry] = make_node(node_id, name, parent, text_of(entry.record, gloss_field))
     return nodes
 
 # %% ../../../nbs/01_graphs/readers/13_records.ipynb #11196134
 def _listed_nodes(
-    entries: Sequence[_Entry], nodes: Sequence[Node], tree: PathTree, has_ids: bool
+    listings: Sequence[tuple[Node, str, str]], nodes: Sequence[Node], tree: PathTree, has_ids: bool
 ) -> list[Node]:
-    listings = []
-    for entry, node in zip(entries, nodes):
-        listings += [(node, key, child) for key, child in entry.listed_children]
-    if not listings:
-        return []
     by_id = {node.id: node for node in nodes}
     name_counts = Counter(node.name for node in by_id.values())
     unplaced = [node for node in nodes if not node.parents]
@@ -202,15 +169,12 @@ def _listed_nodes(
     for parent, key, child in listings:
         known = by_id.get(child) or by_name.get(child)
         if known:
-            children.append(Node(known.id, known.name, (parent.id,)))
+            children.append(make_node(known.id, known.name, parent.id))
         elif lists_ids or squashed(key).endswith("ids"):
             undefined.append(child)
         else:
             children.append(tree.add(parent.id, child))
-    if undefined:
-        raise InputError(
-            f"These children are never defined: {listed(undefined)}. Add a record for each."
-        )
+    require_defined(undefined, "children", "Add a record for each.")
     return children
 
 # %% ../../../nbs/01_graphs/readers/13_records.ipynb #b7ad0c65
@@ -218,58 +182,45 @@ _CODE_FIELDS = ("code", "key", "slug", "uid", "uri", "wnid")
 _RANKS = ("kingdom", "phylum", "class", "order", "family", "genus")
 
 
-def _codes(entries: Sequence[_Entry], nodes: Sequence[Node]) -> dict[str, tuple[str, ...]]:
-    keys = [key for key in _all_fields(entries) if squashed(key) in _CODE_FIELDS]
-    codes_of_each = zip(*(_texts(entries, key) for key in keys))
-    return {node.id: codes for node, codes in zip(nodes, codes_of_each)}
-
-
-def _unused_fields(
-    entries: Sequence[_Entry], id_field: str | None, links: Links | None
-) -> list[str]:
-    fields = _all_fields(entries)
-    used = {id_field, key_for("gloss", fields), links.parent if links else None}
-    used.update(key for key in fields if squashed(key) in _CODE_FIELDS)
-    for entry in entries:
-        used.update([entry.named_by, *entry.children_in])
-
-    ranks = [key for key in fields if squashed(key) in _RANKS and key not in used]
-    if links and links.is_group and len(ranks) > 1:
+def _unused_fields(table: _Table, read: Sequence[str | None]) -> list[str]:
+    used = {*read, *table.child_fields, *(entry.named_by for entry in table.entries)}
+    used |= {key_for("gloss", table.fields), table.links.parent if table.links else None}
+    ranks = [key for key in table.fields if squashed(key) in _RANKS and key not in used]
+    if table.links and table.links.is_group and len(ranks) > 1:
         warnings.warn(
-            f"Only {links.parent!r} is read. To use the ranks {listed(ranks)}, name them, "
+            f"Only {table.links.parent!r} is read. To use the ranks {listed(ranks)}, name them, "
             "top first and the name last, with --columns.",
             stacklevel=2,
         )
-    return unused("fields", sorted(fields), used)
+    return unused("fields", sorted(table.fields), used)
 
-# %% ../../../nbs/01_graphs/readers/13_records.ipynb #99f0143c
+
 def from_records(file: TaxonomyFile) -> Taxonomy:
     """The records of a document. The user may name the fields of the name and of the children."""
     if file.columns:
-        found = _lay_out(with_usual_fields(file.document, file.columns))
-    else:
-        found = _laid_out(file)
-    if found is None:
+        rename_fields(file.document, file.columns)
+    table = _Table(file) if file.columns else file.cached(_Table)
+    if not table.entries:
         raise InputError("No records were found, each with a name or an id.")
-    entries = found.entries
-    links = found.links
-    ignored = list(found.ignored)
-    id_field = _id_field(entries, links)
 
+    id_field = _id_field(table)
     tree = PathTree()
-    nodes = _nodes(entries, id_field, tree)
-    inside = [node for node in nodes if node.parents]
-    children = _listed_nodes(entries, nodes, tree, has_ids=id_field is not None)
-    if links:
-        nodes = [replace(node, parents=tuple(given)) for node, given in zip(nodes, found.parents)]
-        if links.is_group and id_field is None and not inside and not children:
-            nodes = apart_by_group(nodes)
-        nodes, marks = linked(nodes, links, placed={node.id for node in inside})
+    node_of = _nodes(table, id_field, tree)
+    nodes = list(node_of.values())
+    listings = [(node_of[entry], key, child) for entry, key, child in table.listings]
+    children = _listed_nodes(listings, nodes, tree, id_field is not None) if listings else []
+    marks: list[str] = []
+    if table.links:
+        inside = [node for node in nodes if node.parents]
+        nodes = [replace(node, parents=tuple(given)) for node, given in zip(nodes, table.parents)]
+        has_ids = bool(id_field is not None or inside or children)  # a path is an id too
+        nodes, marks = linked(nodes, table.links, {node.id for node in inside}, has_ids=has_ids)
         nodes += inside
-        ignored += marks
 
-    ignored += _unused_fields(entries, id_field, links)
-    return assemble(with_synonyms(nodes + children, _codes(entries, nodes)), ignored=ignored)
+    code_fields = [key for key in table.fields if squashed(key) in _CODE_FIELDS]
+    codes = {node.id: texts for node, *texts in zip(nodes, *map(table.texts, code_fields)) if texts}
+    ignored = [*table.ignored, *marks, *_unused_fields(table, [id_field, *code_fields])]
+    return assemble(with_synonyms(nodes + children, codes), ignored=ignored)
 
 # %% ../../../nbs/01_graphs/readers/13_records.ipynb #d5894f96
 def _may_be_a_link(values: Sequence[Any], names: Container[str]) -> bool:
@@ -280,12 +231,12 @@ def _may_be_a_link(values: Sequence[Any], names: Container[str]) -> bool:
     return has_lists or makes_groups or names_others
 
 
-def _doubtful_fields(entries: Sequence[_Entry], holding: Sequence[str]) -> list[str]:
-    fields = _all_fields(entries)
-    with_roles = {key_for(role, fields) for role in ("id", "name", "gloss", "parent")}
-    known = {*with_roles, *holding}
-    unknown = [key for key in fields if key not in known and not is_kind("other", key)]
-    if holding:
+def _doubtful_fields(table: _Table) -> list[str]:
+    entries = table.entries
+    with_roles = {key_for(role, table.fields) for role in ("id", "name", "gloss", "parent")}
+    known = {*with_roles, *table.child_fields}
+    unknown = [key for key in table.fields if key not in known and not is_kind("other", key)]
+    if table.child_fields:
         leaves = [entry.record for entry in entries if not entry.children_in]
         lists = {key for leaf in leaves for key in leaf if isinstance(leaf[key], list)}
         return [key for key in unknown if key in lists or key == "edges"]
@@ -294,23 +245,20 @@ def _doubtful_fields(entries: Sequence[_Entry], holding: Sequence[str]) -> list[
     values = {key: [entry.record.get(key) for entry in entries] for key in unknown[:_MOST_FIELDS]}
     return [key for key in values if _may_be_a_link(values[key], names)]
 
-# %% ../../../nbs/01_graphs/readers/13_records.ipynb #7da76db2
+
 def records_evidence(file: TaxonomyFile) -> Evidence | None:
     """Dictionaries with a name or an id, and with links."""
-    found = _laid_out(file)
-    if found is None:
+    table = file.cached(_Table)
+    if not table.entries:
         return None
-    entries = found.entries
-    links = found.links
-    if links:
+    if links := table.links:
         return Evidence(f"its records' field {links.parent!r} points into {links.target!r}")
 
-    holding = list(dict.fromkeys(key for entry in entries for key in entry.children_in))
     why = "it has records with names, and no field for parents or children"
-    if holding:
-        why = f"its records have their children in {listed(map(repr, holding))}"
-    is_sure = any(is_kind("children", key) for key in holding)
-    doubtful = [] if is_sure else _doubtful_fields(entries, holding)
+    if table.child_fields:
+        why = f"its records have their children in {listed(map(repr, table.child_fields))}"
+    is_sure = any(is_kind("children", key) for key in table.child_fields)
+    doubtful = [] if is_sure else _doubtful_fields(table)
     if not doubtful:
         return Evidence(why)
     return Evidence(

@@ -14,21 +14,10 @@ from typing import Any
 
 from ...basics.errors import InputError, listed
 from ...basics.tables import SEPARATORS, column_key
-from ..assembly import assemble, edge_nodes, require_few
+from ..assembly import assemble_edges, require_few
 from .documents import as_list, is_text
-from .file import Evidence, TaxonomyFile, remembered
+from .file import Evidence, TaxonomyFile
 from ..taxonomy import Taxonomy
-
-# %% ../../../nbs/01_graphs/readers/07_rows.ipynb #fe41fa53
-def _from_edges(edges: Sequence[tuple[int, str, str]], ignored: Sequence[str]) -> Taxonomy:
-    """From the line, the parent and the child of each edge. Line 0 stands for none."""
-    nodes = []
-    lines = []
-    for line, parent, child in edges:
-        for node in edge_nodes(parent, child):
-            nodes.append(node)
-            lines.append(line)
-    return assemble(nodes, lines=lines if all(lines) else (), ignored=ignored)
 
 # %% ../../../nbs/01_graphs/readers/07_rows.ipynb #55a2cc03
 Row = tuple[int, list[str]]  # a line's number, or 0 in a document, and its cells
@@ -153,15 +142,13 @@ def from_pairs(file: TaxonomyFile) -> Taxonomy:
     if file.syntax == "text" and _has_header(rows):
         _, header = rows.pop(0)
         ignored.append(f"the header {listed(header[:2])}")
-    if file.direction == "parent-child":
-        return _from_edges([(line, row[0], row[1]) for line, row in rows], ignored)
-    return _from_edges([(line, row[1], row[0]) for line, row in rows], ignored)
+    parent, child = (0, 1) if file.direction == "parent-child" else (1, 0)
+    return assemble_edges([(line, (row[parent], row[child])) for line, row in rows], ignored)
 
 # %% ../../../nbs/01_graphs/readers/07_rows.ipynb #a571d951
 _FAMILY_HEADER = re.compile("(parents?|category|class|label) (child|sub)")
 
 
-@remembered
 def _family_rows(file: TaxonomyFile) -> tuple[dict[int, list[str]], str | None]:
     """The rows without their padding or a header, and their separator."""
     lines = file.lines.values()
@@ -186,7 +173,7 @@ def children_evidence(file: TaxonomyFile) -> Evidence | None:
     """Rows whose first cells differ, and turn up again as children."""
     if re.search(r"\w ?> ?\w", file.text):
         return None  # paths, whose words may well turn up again
-    numbered, separator = _family_rows(file)
+    numbered, separator = file.cached(_family_rows)
     rows = list(numbered.values())
     parents = {row[0] for row in rows}
     widths = {len(row) for row in rows if len(row) > 1}
@@ -217,9 +204,9 @@ def children_evidence(file: TaxonomyFile) -> Evidence | None:
 
 def from_children(file: TaxonomyFile) -> Taxonomy:
     """A parent and then its children, in each row."""
-    rows, _ = _family_rows(file)
+    rows, _ = file.cached(_family_rows)
     require_few(sum(len(row) - 1 for row in rows.values()), "edges")
     edges = []
     for line, (parent, *children) in rows.items():
-        edges += [(line, parent, child) for child in children or [""]]
-    return _from_edges(edges, file.comments)
+        edges += [(line, (parent, child)) for child in children or [""]]
+    return assemble_edges(edges, file.comments)

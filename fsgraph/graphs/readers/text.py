@@ -23,7 +23,6 @@ from fsgraph.graphs.readers.file import (
     are_names,
     frame_in,
     named_frame,
-    remembered,
     table_in,
     unused,
 )
@@ -67,11 +66,8 @@ def _lines_with_ids(lines: dict[int, str]) -> dict[int, re.Match[str]]:
     below_titles = list(dropwhile(lambda line: not matches[line] and ">" not in lines[line], lines))
     has_enough = len(below_titles) >= min(_ENOUGH_LINES, len(lines))
     on_every_line = has_enough and all(matches[line] for line in below_titles)
-    with_ids = {}
-    for line, match in matches.items():
-        if match and (on_every_line or match["id"].isdigit()):
-            with_ids[line] = match
-    return with_ids
+    found = {line: match for line, match in matches.items() if match}
+    return {line: match for line, match in found.items() if on_every_line or match["id"].isdigit()}
 
 # %% ../../../nbs/01_graphs/readers/08_text.ipynb #b06bbb78
 def _in_lines(file: TaxonomyFile) -> _Paths:
@@ -154,7 +150,6 @@ def _in_column(file: TaxonomyFile) -> _Paths | None:
     return _Paths(texts, ids, tuple(ignored), column, question)
 
 
-@remembered
 def _found_paths(file: TaxonomyFile) -> _Paths:
     return _in_column(file) or _in_lines(file)
 
@@ -200,8 +195,8 @@ def _angle_evidence(texts: Collection[str]) -> Evidence | None:
     if 2 * len(foreign) > len(deep):
         return None
     steps = {step for text in deep for step in _steps(text, ">")}
-    strangers = [text for text in texts if ">" not in text and text not in steps]
-    if len(strangers) > len(deep) and not are_names([*strangers, *steps]):
+    unrelated = [text for text in texts if ">" not in text and text not in steps]
+    if len(unrelated) > len(deep) and not are_names([*unrelated, *steps]):
         return None
     return Evidence(f"{len(deep):,} of its {len(texts):,} lines are divided by >")
 
@@ -230,11 +225,11 @@ def paths_evidence(file: TaxonomyFile) -> Evidence | None:
     """Lines, or the cells of one column, that some mark divides into steps."""
     if file.direction:
         return None
-    paths = _found_paths(file)
-    mark = _mark_of(paths.texts.values())
+    paths = file.cached(_found_paths)
+    texts = paths.texts.values()
+    mark = _mark_of(texts)
     if mark is None:
         return None
-    texts = paths.texts.values()
     evidence = _angle_evidence(texts) if mark == ">" else _other_evidence(paths, mark)
     if evidence and paths.column:
         why = f"its column {paths.column!r} holds paths, divided by {mark!r}"
@@ -242,11 +237,6 @@ def paths_evidence(file: TaxonomyFile) -> Evidence | None:
     return evidence
 
 # %% ../../../nbs/01_graphs/readers/08_text.ipynb #f093d084
-def _renamed(node: Node, id_of_path: dict[str, str]) -> Node:
-    parents = tuple(id_of_path.get(parent, parent) for parent in node.parents)
-    return Node(id_of_path.get(node.id, node.id), node.name, parents)
-
-
 def _assembled(paths: _Paths, mark: str | None) -> Taxonomy:
     tree = PathTree()
     id_of_path: dict[str, str] = {}
@@ -265,12 +255,16 @@ def _assembled(paths: _Paths, mark: str | None) -> Taxonomy:
                     f"Line {line} gives {path!r} the id {given_id!r}, "
                     "but an earlier line uses that id or that path otherwise."
                 )
-    return assemble([_renamed(node, id_of_path) for node in tree.nodes], ignored=paths.ignored)
+    nodes = []
+    for node in tree.nodes:
+        parents = tuple(id_of_path.get(parent, parent) for parent in node.parents)
+        nodes.append(Node(id_of_path.get(node.id, node.id), node.name, parents))
+    return assemble(nodes, ignored=paths.ignored)
 
 
 def from_paths(file: TaxonomyFile) -> Taxonomy:
     """One path on each line, or in each cell of a column."""
-    paths = _in_named_columns(file) if file.columns else _found_paths(file)
+    paths = _in_named_columns(file) if file.columns else file.cached(_found_paths)
     texts = paths.texts.values()
     present = (mark for mark in _OTHER_MARKS if any(mark in text for text in texts))
     return _assembled(paths, _mark_of(texts) or next(present, None))

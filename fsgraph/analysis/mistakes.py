@@ -79,10 +79,8 @@ def mistake_frame(
     for arm, of_arm in measures.items():
         for name, values in of_arm.items():
             change = values - measures["baseline"][name]
-            for column, found in {
-                name: estimate(values),
-                f"{name}_change": estimate(change),
-            }.items():
+            for column, by_episode in {name: values, f"{name}_change": change}.items():
+                found = estimate(by_episode)
                 table.loc[arm, column] = found.mean
                 table.loc[arm, f"{column}_ci95"] = found.ci95
     return table

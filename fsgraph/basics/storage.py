@@ -168,18 +168,13 @@ def _without_shared_memory(tensors: Mapping[str, "Tensor"]) -> dict[str, "Tensor
 
 
 def save_tensors(
-    path: str | Path,
-    kind: str,
-    tensors: Mapping[str, "Tensor"],
-    meta: Mapping[str, Any],
-    *,
-    version: int | None = None,
+    path: str | Path, kind: str, tensors: Mapping[str, "Tensor"], meta: Mapping[str, Any]
 ) -> None:
-    """Write tensors with a JSON header, atomically. `version` is the newest by default."""
+    """Write tensors with a JSON header, atomically, in the newest version of their kind."""
     from safetensors.torch import save
 
     stored = _without_shared_memory(tensors)
-    meta = {**meta, "kind": kind, "version": version or FORMAT_VERSIONS[kind]}
+    meta = {**meta, "kind": kind, "version": FORMAT_VERSIONS[kind]}
     meta = json.loads(json.dumps(meta))  # as it will come back, with texts for keys
     header = json.dumps(meta | {"checksum": _checksum(stored, meta)})
     with atomic(path) as draft:

@@ -34,8 +34,9 @@ def read_data(args: Namespace) -> tuple[FeatureSet, LabelGraph | None]:
     """The features, and the graph of their classes."""
     if args.features is not None:
         features = labelled(FeatureSet.load(args.features))
-        whole_graph = read_graph(args, args.graph)
-        return features, select_classes(args, whole_graph, features.classes)
+        if args.graph is None:
+            return features, None
+        return features, select_classes(args, read_graph(args, args.graph), features.classes)
 
     if args.graph:
         raise InputError(

@@ -32,16 +32,8 @@ def read_graph(args: Namespace, name: str | None) -> LabelGraph | None:
     return LabelGraph.read(name, shape=args.shape, columns=args.columns, direction=args.direction)
 
 # %% ../../nbs/09_commands/03_options.ipynb #a2c2cc94
-@overload
-def select_classes(args: Namespace, graph: LabelGraph, labels: Iterable[str]) -> LabelGraph: ...
-@overload
-def select_classes(args: Namespace, graph: None, labels: Iterable[str]) -> None: ...
-def select_classes(
-    args: Namespace, graph: LabelGraph | None, labels: Iterable[str]
-) -> LabelGraph | None:
+def select_classes(args: Namespace, graph: LabelGraph, labels: Iterable[str]) -> LabelGraph:
     """The part of `graph` that holds `labels`, which may repeat."""
-    if graph is None:
-        return None
     classes = sorted({str(label) for label in labels})
     mapping = as_mapping(args.mapping)
     require_whole_codes(graph.taxonomy, classes, mapping)

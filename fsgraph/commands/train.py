@@ -92,12 +92,13 @@ def _train(args: Namespace, recipe: Recipe) -> Path:
     module = network_from(args.backbone, args.seed) if names_a_network(args.backbone) else None
     with reserved(args.out):  # so that a second run is refused before it decodes anything
         data = read_training_data(args.data, recipe, args.out, args.layout)
+    graph = read_graph(args, args.graph)
     return train(
         recipe,
         data,
         args.out,
         backbone=module,
-        graph=select_classes(args, read_graph(args, args.graph), data.labels),
+        graph=None if graph is None else select_classes(args, graph, data.labels),
         start=args.start,
         seed=args.seed,
         resume=args.resume,

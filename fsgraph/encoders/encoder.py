@@ -22,18 +22,15 @@ from PIL.Image import Image
 from torch import Tensor, nn
 
 from ..basics.errors import InputError, require_count
-from ..basics.runtime import choose_device, seeded
+from ..basics.runtime import choose_device
 from ..basics.storage import best_if_a_run, load_tensors, reading
+from ..basics.vectors import blocks
 from ..data.images import files_under, square
 from ..data.pictures import naming_all_unreadable, open_image
-from .backbones import Backbone, Views, embed_pixels
+from .backbones import Backbone, embed_pixels
 from .loading import HASH_PREFIX, EncoderIdentity, loading, modality_of, read_config
-from .own import OWN, backbone_of, load_weights, own_backbone
-from fsgraph.encoders.pretrained import (
-    DEFAULT_ENCODERS,
-    Network,
-    load_pretrained,
-)
+from .own import OWN, own_backbone, stored_backbone
+from .pretrained import DEFAULT_ENCODERS, Network, load_pretrained
 from .sentences import require_short
 
 # %% ../../nbs/03_encoders/03_encoder.ipynb #490efd15
@@ -100,11 +97,7 @@ def _from_checkpoint(
                 f"{identity.name} holds no encoder for {identity.modality}. "
                 "Checkpoints that were trained from pixels embed images."
             )
-        with seeded(0):  # making a network draws random numbers, which must not be the caller's
-            views = Views.from_json(recipe.get("views"))
-            backbone = backbone_of(recipe["backbone"], views, recipe["size"], module)
-        load_weights(backbone, tensors, "backbone")
-        backbone.trained_on = tuple(meta.get("trained_on", ()))
+        backbone = stored_backbone(tensors, meta, module)
         size = identity.size or recipe["size"]
     return _from_backbone(backbone, size, device)
 
@@ -123,10 +116,6 @@ _SMALLEST_SIZE = 16  # Conv-4 halves a picture four times
 _CPU_IMAGE_BATCH = 32
 _GPU_IMAGE_BATCH = 128
 _TEXT_BATCH = 512
-
-
-def _cut(items: Sequence[Any], length: int) -> list[Sequence[Any]]:
-    return [items[start : start + length] for start in range(0, len(items), length)]
 
 
 class Encoder:
@@ -176,8 +165,9 @@ class Encoder:
         if prepare is None:
             texts = [str(item) for item in items]
             require_short(texts)
-            return iter(_cut(texts, _TEXT_BATCH))
-        return _read_ahead(lambda item: prepare(open_image(item)), _cut(items, self.image_batch))
+            return (texts[rows] for rows in blocks(len(texts), _TEXT_BATCH))
+        batches = [items[rows] for rows in blocks(len(items), self.image_batch)]
+        return _read_ahead(lambda item: prepare(open_image(item)), batches)
 
 # %% ../../nbs/03_encoders/03_encoder.ipynb #57f948a8
 def warn_of_cut_texts(encoder: Encoder, count: int) -> None:

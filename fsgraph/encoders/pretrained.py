@@ -179,37 +179,6 @@ def _sentences(
     return Network(encode, prompt=prompt, token_limit=model.max_seq_length, count_cut=counter)
 
 # %% ../../nbs/03_encoders/02_pretrained.ipynb #cc3256c4
-def _load(
-    name: str,
-    modality: str,
-    earlier: EncoderIdentity | None,
-    size: int | None,
-    device: torch.device,
-) -> Network:
-    quiet_transformers()
-    config, commit = read_config(name, earlier.commit if earlier else None)
-    require_no_code(name, commit)
-    if modality_of(config) != modality:
-        raise InputError(
-            f"{name} is not an encoder for {modality}. Try {DEFAULT_ENCODERS[modality]}."
-        )
-    if modality == "text" and size:
-        raise InputError("--size is for images. Leave it out for text.")
-
-    if modality == "text":
-        network = _sentences(name, commit, earlier, device)
-    elif "pretrained_cfg" in config:
-        network = _timm_images(name, commit, size, device)
-    else:
-        network = _transformers_images(name, commit, size, device)
-    if earlier is not None and earlier.layer != network.layer:
-        raise InputError(
-            "The stored vectors came from a layer of this encoder that had random weights, "
-            "so new ones cannot be compared with them. Embed the examples and fit again."
-        )
-    return replace(network, commit=commit)
-
-
 def load_pretrained(
     name: str,
     modality: str,
@@ -220,10 +189,30 @@ def load_pretrained(
 ) -> Network:
     """The network in a folder or on the hub: as it was used `earlier`, or else the newest."""
     with loading(name), collector_paused():
-        network = _load(name, modality, earlier, size, device)
+        quiet_transformers()
+        config, commit = read_config(name, earlier.commit if earlier else None)
+        require_no_code(name, commit)
+        if modality_of(config) != modality:
+            raise InputError(
+                f"{name} is not an encoder for {modality}. Try {DEFAULT_ENCODERS[modality]}."
+            )
+        if modality == "text" and size:
+            raise InputError("--size is for images. Leave it out for text.")
+
+        if modality == "text":
+            network = _sentences(name, commit, earlier, device)
+        elif "pretrained_cfg" in config:
+            network = _timm_images(name, commit, size, device)
+        else:
+            network = _transformers_images(name, commit, size, device)
+    if earlier is not None and earlier.layer != network.layer:
+        raise InputError(
+            "The stored vectors came from a layer of this encoder that had random weights, "
+            "so new ones cannot be compared with them. Embed the examples and fit again."
+        )
 
     def encode(items: Sequence[Any]) -> Tensor:
         with torch.no_grad(), mixed_precision(device):
             return network.encode(items).float().cpu()
 
-    return replace(network, encode=encode)
+    return replace(network, commit=commit, encode=encode)

@@ -91,7 +91,9 @@ def _as_stored(recipe: Recipe) -> dict[str, Any]:
 
 
 def load_checkpoint(path: Path) -> tuple[dict[str, Tensor], dict[str, Any]]:
-    """A checkpoint's tensors, under the names of the newest version, and its header."""
+    """The tensors and the header of a checkpoint, or of the best one in a run's folder."""
+    if path.is_dir():
+        path = path / BEST_CHECKPOINT
     tensors, meta = load_tensors(path, "checkpoint")
     with reading(path, "checkpoint"):
         if meta.get("version", 1) < 2:

@@ -48,12 +48,6 @@ def parts_of_run(schedule: Schedule, worker: Worker, began_with: int | None = No
     return parts
 
 # %% ../../nbs/06_training/03_loop.ipynb #e2cac1a1
-def _gradient_exchange(model: nn.Module, enabled: bool) -> AbstractContextManager:
-    if isinstance(model, DistributedDataParallel) and not enabled:
-        return model.no_sync()
-    return nullcontext()
-
-
 def compute_gradient(
     model: nn.Module, micro_batches: Sequence[MicroBatch], seed: int, bf16: bool
 ) -> list[Tensor]:
@@ -63,7 +57,9 @@ def compute_gradient(
     model.zero_grad()
     losses = []
     for micro_batch in micro_batches:
-        exchange = _gradient_exchange(model, enabled=micro_batch == micro_batches[-1])
+        exchange: AbstractContextManager = nullcontext()
+        if isinstance(model, DistributedDataParallel) and micro_batch != micro_batches[-1]:
+            exchange = model.no_sync()
         with seeded(seed, micro_batch.step, micro_batch.part), exchange:
             with mixed_precision(device, bf16):
                 loss = model(micro_batch)

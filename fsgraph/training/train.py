@@ -22,13 +22,13 @@ from ..basics.errors import InputError, listed, require_choice
 from ..basics.outputs import alone_in
 from ..basics.processes import is_first_process, processes, this_worker
 from ..basics.runtime import seeded
-from ..basics.storage import BEST_CHECKPOINT, best_if_a_run, reading
+from ..basics.storage import best_if_a_run, reading
 from ..data.benchmarks import read_benchmark
 from ..data.features import FeatureSet, labelled, training_classes
 from ..data.images import ImageSet, resident
 from ..encoders.backbones import Backbone, embed_pixels
 from ..encoders.encoder import encoder_files, revision_of
-from ..encoders.own import OWN, PIXELS, backbone_of, load_weights
+from ..encoders.own import OWN, PIXELS, backbone_of, load_weights, stored_backbone
 from ..graphs.label_graph import LabelGraph
 from ..learners.catalog import CATALOG
 from ..learners.contract import extras_of
@@ -126,15 +126,6 @@ def require_kind_of_data(recipe: Recipe, *, frozen: bool) -> None:
         )
 
 
-def _require_range(name: str, value: object) -> None:
-    if not is_number(value):
-        return
-    if name == "scale" and not value > 0:
-        raise InputError(f"scale must be above 0, not {value}.")
-    if not value >= 0:
-        raise InputError(f"{name} must be a number from 0 up, not {value}.")
-
-
 def _default_options(recipe: Recipe) -> dict[str, Any]:
     """The options that the objective or the learner takes, each with its default."""
     taker = PRETRAINING.get(recipe.name) or CATALOG[recipe.name].load()
@@ -152,10 +143,13 @@ def _default_options(recipe: Recipe) -> dict[str, Any]:
 
 
 def _require_options(recipe: Recipe) -> None:
-    """Refuse an option that the objective or the learner does not take."""
+    """Refuse an option that the objective or the learner does not take, or that is out of range."""
     for name, value in recipe.options.items():
         require_choice("setting", name, sorted(_default_options(recipe)))
-        _require_range(name, value)
+        if name == "scale" and is_number(value) and not value > 0:
+            raise InputError(f"scale must be above 0, not {value}.")
+        if is_number(value) and not value >= 0:
+            raise InputError(f"{name} must be a number from 0 up, not {value}.")
 
 # %% ../../nbs/06_training/02_train.ipynb #ed6f1628
 def make_objective(
@@ -180,14 +174,9 @@ def make_objective(
         return _objective_on_pixels(recipe, data, graph, seed, module)
 
 # %% ../../nbs/06_training/02_train.ipynb #de636327
-def _read_best(path: Path) -> tuple[dict[str, Tensor], dict[str, Any]]:
-    """The checkpoint at `path`, or the best one if that is a run's folder."""
-    return load_checkpoint(path / BEST_CHECKPOINT if path.is_dir() else path)
-
-
 def _start_from(objective: nn.Module, path: Path) -> list[str]:
     """Take a checkpoint's weights, and return the classes that those were trained on."""
-    stored, meta = _read_best(path)
+    stored, meta = load_checkpoint(path)
     taken = {}
     missing = []
     for name, own in objective.state_dict().items():
@@ -378,7 +367,7 @@ def _stored_learner(
 
 def load_learner_alone(path: Path) -> tuple[Trainable | None, str]:
     """A checkpoint's learner and its recipe's name, whatever backbone it was trained behind."""
-    tensors, meta = _read_best(path)
+    tensors, meta = load_checkpoint(path)
     with reading(path, "checkpoint"):
         recipe = Recipe.from_json(meta["recipe"])
         return _stored_learner(path, recipe, tensors, meta), recipe.name
@@ -389,15 +378,10 @@ def load_trained(path: str | Path, *, backbone: nn.Module | None = None) -> Trai
 
     If it was trained with a `backbone` of your own, give that again. A copy gets the weights.
     """
-    tensors, meta = _read_best(Path(path))
+    tensors, meta = load_checkpoint(Path(path))
     with reading(path, "checkpoint"):
         recipe = Recipe.from_json(meta["recipe"])
-        network = None
-        if recipe.backbone:
-            with seeded(0):
-                network = backbone_of(recipe.backbone, recipe.views, recipe.size, backbone)
-            load_weights(network, tensors, "backbone")
-            network.trained_on = tuple(meta.get("trained_on", ()))
+        network = stored_backbone(tensors, meta, backbone) if recipe.backbone else None
         learner = _stored_learner(Path(path), recipe, tensors, meta)
         return Trained(recipe, network, learner, meta["log"])
 

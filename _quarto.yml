@@ -24,7 +24,7 @@ website:
     # goes into the appendix, under its folder.
     contents:
       - {text: Home, href: index.ipynb}
-      - {section: Guides, contents: "guides/*.ipynb"}
+      - guides/01_tour.ipynb
       - section: 1. Label graphs
         contents:
           - 01_graphs/00_one_example.ipynb
@@ -84,9 +84,10 @@ website:
           - 07_classifier/09_decisions.ipynb
       - section: Results
         contents:
-          - {text: Overview, href: results.ipynb}
+          - {text: The results in brief, href: results.ipynb}
           - "results/*.ipynb"
       - speed.ipynb
+      - {section: Guides, contents: "guides/*.ipynb"}
       - section: Reference
         contents:
           - reference/index.ipynb

@@ -38,14 +38,18 @@ from fsgraph.classifier.inputs.arguments import (
     vectors_by_key,
 )
 from .inputs.assembly import assemble, classes_of, embedded_columns
-from .inputs.label_checks import require_not_recoded, warn_of_idle_weights
-from .inputs.spellings import present_labels, read_labels
+from fsgraph.classifier.inputs.label_checks import (
+    present_labels,
+    read_labels,
+    require_not_recoded,
+    warn_of_idle_weights,
+    with_class_labels,
+)
 from .maintenance.audit import Audit
 from .maintenance.edits import Edits
 from .maintenance.explain import explanations, relatives_of
 from .maintenance.update import Update, changed_settings
 from .model import Model
-from .scoring.rows import with_class_labels
 from .scoring.score import ScoreReport, require_score_options, score_model
 from .storage.file import load_model, save_model
 from .summary import summary_of
@@ -109,9 +113,8 @@ class GraphClassifier(ClassifierMixin, BaseEstimator):
 
         door = GraphClassifier()  # scikit-learn notes the columns on it, and this fit may yet fail
         rows = door._embed(rows, X, encoder, EMPTY, reset=True)
-        if not is_empty(unlabelled):
-            rows += door._embed_unlabelled(unlabelled, encoder)
-        rows = assemble(rows, classes, encoder)
+        pool = EMPTY if is_empty(unlabelled) else door._embed_unlabelled(unlabelled, encoder)
+        rows = assemble(classes, encoder, rows, pool)
 
         columns = list(getattr(door, "feature_names_in_", []))
         return self._set_fitted(replace(fit_model(rows, classes), encoder=encoder, columns=columns))
@@ -139,8 +142,8 @@ class GraphClassifier(ClassifierMixin, BaseEstimator):
         warn_of_idle_weights(settings, rows.weights)
         every_class = classes_of(settings, model.corpus, rows)
 
-        rows = model.corpus + self._embed(rows, X, model.encoder, model.corpus)
-        rows = assemble(rows, every_class, model.encoder)
+        rows = self._embed(rows, X, model.encoder, model.corpus)
+        rows = assemble(every_class, model.encoder, model.corpus, rows)
         return self._set_fitted(refit(model, rows, every_class))
 
     def update(
@@ -169,20 +172,15 @@ class GraphClassifier(ClassifierMixin, BaseEstimator):
         rows = labelled_rows(y, sample_weight, ids, model.corpus.next_row_number)
         warn_of_idle_weights(model.settings, rows.weights)
         settings = changed_settings(
-            model.settings,
-            graph=graph,
-            mapping=mapping,
-            keep_unknown=keep_unknown,
-            name_vectors=name_vectors,
-            label_text=label_text,
+            model.settings, graph, mapping, keep_unknown, name_vectors, label_text
         )
-        edits = Edits.of(remove_ids, relabel, remove, rename, merge)
+        edits = Edits(remove_ids, relabel, remove, rename, merge)
         update = Update(model, settings, edits, restore=restore)
         rows = self._embed(update.admit(rows, classes), X, model.encoder, model.corpus)
         model, changes = update.finish(rows, are_weighted=sample_weight is not None)
 
         self._set_fitted(model)
-        self.changes_ = asdict(changes)
+        self.changes_ = changes
         return self.set_params(**_arguments_of(model))  # so that a partial_fit does not undo it
 
     # Answering
@@ -228,7 +226,8 @@ class GraphClassifier(ClassifierMixin, BaseEstimator):
         rows = labelled_rows(y, sample_weight, ids=None)
         predicted = self.predict(X)
         check_consistent_length(predicted, rows.labels)
-        is_right = predicted.astype(object) == with_class_labels(self.model_, rows).labels
+        rows = with_class_labels(rows, self.model_.classes, self.model_.former_labels)
+        is_right = predicted.astype(object) == rows.labels
         has_label = rows.kinds == Kind.EXAMPLE
         return float(np.average(is_right[has_label], weights=rows.weights[has_label]))
 
@@ -236,17 +235,16 @@ class GraphClassifier(ClassifierMixin, BaseEstimator):
         self, X: Any, y: Any, *, top: int = 5, precision: float = 0.9, reject: float = 0.05
     ) -> ScoreReport:
         """How it does on the rows that are new to it, beside no graph and a shuffled one."""
-        check_is_fitted(self)
-        model = self.model_
+        model = self._model()
         require_score_options(top, precision, reject)
-        rows = with_class_labels(model, labelled_rows(y, sample_weight=None, ids=None))
+        rows = labelled_rows(y, sample_weight=None, ids=None)
+        rows = with_class_labels(rows, model.classes, model.former_labels)
         rows = self._embed(rows, X, model.encoder, model.corpus).examples
         return score_model(model, rows, top=top, precision=precision, reject=reject)
 
     def summary(self) -> str:
         """`report_` in words: how accurate it is, and what the names and the graph were worth."""
-        check_is_fitted(self)
-        return summary_of(self.model_, getattr(self, "changes_", None))
+        return summary_of(self._model(), getattr(self, "changes_", None))
 
     def explain(self, X: Any, *, within: Any = None, nearest: int = 3) -> pd.DataFrame:
         """Each row's answer, what each source added to it, and the `nearest` examples."""
@@ -256,26 +254,22 @@ class GraphClassifier(ClassifierMixin, BaseEstimator):
 
     def audit(self) -> pd.DataFrame:
         """The examples whose labels look wrong, with a suggestion, the most doubtful first."""
-        check_is_fitted(self)
-        return Audit.of(self.model_).doubtful_examples()
+        return Audit(self._model()).doubtful_examples()
 
     def confused_pairs(self) -> pd.DataFrame:
         """The pairs of classes that the examples cannot tell apart."""
-        check_is_fitted(self)
-        return Audit.of(self.model_).confused_pairs()
+        return Audit(self._model()).confused_pairs()
 
     def relatives(self, label: Any, *, top: int = 5) -> pd.Series:
         """The other classes that weigh most in this class's mean, with their weights."""
-        check_is_fitted(self)
-        return relatives_of(self.model_, label).head(top)
+        return relatives_of(self._model(), label).head(top)
 
     # Storing
 
     def save(self, path: str | Path) -> None:
         """Write one safetensors file, atomically. It holds the examples and the graph."""
-        check_is_fitted(self)
         with kept_behind(getattr(self, "barriers_", frozenset())):
-            save_model(path, self.model_)
+            save_model(path, self._model())
 
     @classmethod
     def load(cls, path: str | Path) -> Self:
@@ -314,18 +308,18 @@ class GraphClassifier(ClassifierMixin, BaseEstimator):
 
     def _answers(self, X: Any, within: Any = None) -> tuple[Iterator[Answers], np.ndarray]:
         """The answers in blocks, and which inputs are blank."""
-        check_is_fitted(self)
+        model = self._model()
         items = [] if X is not None and is_empty(X) else raw_items(X)
         if items is None:
             x = self._checked(X)
-            return answer(self.model_.predictor, x, within), np.zeros(len(x), bool)
+            return answer(model.predictor, x, within), np.zeros(len(x), bool)
 
         are_blank = np.array([is_blank(item) for item in items], bool)
         x = np.zeros((max(len(items), 1), self.n_features_in_), np.float32)  # answers need a shape
         if not are_blank.all():
-            vectors = _required(self.model_.encoder).embed(list(compress(items, ~are_blank)))
+            vectors = _required(model.encoder).embed(list(compress(items, ~are_blank)))
             x[~are_blank] = self._checked(vectors)
-        return answer(self.model_.predictor, x, within), are_blank
+        return answer(model.predictor, x, within), are_blank
 
     # Arguments in, and learned state out
 
@@ -358,10 +352,13 @@ class GraphClassifier(ClassifierMixin, BaseEstimator):
             return ModelEncoder.named(str(named), size=own.identity.size)
         return own
 
+    def _model(self) -> Model:
+        check_is_fitted(self)
+        return self.model_
+
     def _model_to_add_to(self) -> Model:
         """The model, unless the estimator has since been given another encoder."""
-        check_is_fitted(self)
-        own = self.model_.encoder
+        own = self._model().encoder
         if own is not None and str(self.encoder) == own.identity.name:
             return self.model_
         given = self._encoder()

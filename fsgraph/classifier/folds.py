@@ -42,32 +42,19 @@ TESTED_PER_CUT_CLASS = 8
 ENOUGH_ROWS = 50
 
 
-def _counts_that_need_stand_ins(counts: np.ndarray) -> list[int]:
-    """Those of 0 and 1 whose classes have too few rows to be judged by."""
-    needy = []
-    for count in (0, 1):
-        rows_to_judge_by = (count + 1) * np.sum(counts == count + 1)
-        if rows_to_judge_by < min(ENOUGH_ROWS, np.sum(counts == count) / 2):
-            needy.append(count)
-    return needy
-
-
 def _cut_counts(counts: np.ndarray, turns: np.ndarray, fold: int) -> np.ndarray:
     """How many rows each class keeps in this fold, if it is cut, and otherwise -1."""
     cut_to = np.full(len(counts), -1)
-    for count in _counts_that_need_stand_ins(counts):
+    for count in (0, 1):
+        rows_to_judge_by = (count + 1) * np.sum(counts == count + 1)
+        needs_stand_ins = rows_to_judge_by < min(ENOUGH_ROWS, np.sum(counts == count) / 2)
         # A class's two turns are half of the folds apart.
         has_its_turn = (turns + count * FOLDS // 2) % FOLDS == fold
-        cut_to[has_its_turn & (counts > count + 1)] = count
+        cut_to[needs_stand_ins & has_its_turn & (counts > count + 1)] = count
     return cut_to
 
 # %% ../../nbs/07_classifier/22_folds.ipynb #5a70028c
 MOST_TESTED = 5000
-
-
-def _one_class_after_another(candidates: np.ndarray, codes: np.ndarray, most: int) -> np.ndarray:
-    turn = _rank_in_class(codes[candidates])
-    return candidates[turn.argsort(kind="stable")[:most]]
 
 
 def _rank_in_order(rows: Examples, order: np.ndarray) -> np.ndarray:
@@ -105,7 +92,8 @@ def _folds_of_deal(
         is_candidate = is_stand_in | (~is_cut & can_be_spared & (deal == fold))
 
         candidates = order[is_candidate[order]]
-        tested = _one_class_after_another(candidates, rows.codes, most_tested // folds)
+        one_class_after_another = _rank_in_class(rows.codes[candidates]).argsort(kind="stable")
+        tested = candidates[one_class_after_another[: most_tested // folds]]
         is_kept = ~is_cut_off & ~np.isin(rows.groups, rows.groups[tested])
         if len(tested) > 0 and is_kept.any():
             codes = rows.codes[tested]

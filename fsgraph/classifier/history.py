@@ -14,8 +14,7 @@ from typing import Any, Self
 import numpy as np
 
 from .corpus import Corpus
-from ..data.copies import sketch_directions, sketches_of
-from ..data.near_copies import wording
+from ..data.near_copies import sketch_directions, sketches_of, wording
 
 # %% ../../nbs/07_classifier/27_history.ipynb #a3ca4735
 def wording_hash(content: str | None) -> str | None:

@@ -87,7 +87,7 @@ class Model:
 
     def require_examples(self, task: str) -> None:
         """Refuse a task that needs all the examples, if the corpus has only their means."""
-        if self.corpus.lacks_examples:
+        if self.report is None:  # which is known without a look at every row of the corpus
             raise InputError(
                 f"This model comes from format 1, which holds no examples, so it cannot {task}. "
                 "Fit it again from all the examples."

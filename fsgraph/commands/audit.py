@@ -15,7 +15,7 @@ from ..basics.errors import require_count
 from ..basics.tables import write_table
 from ..classifier.maintenance.audit import Audit
 from ..classifier.storage.file import load_model
-from .answer_forms import one_line
+from .items import one_line
 from .options import note
 from ..graphs.matching import with_name
 
@@ -54,7 +54,7 @@ def run(args: Namespace) -> None:
     """List a saved model's doubtful labels and confused classes."""
     require_count(1, top=args.top)
     model = load_model(args.model)
-    audit = Audit.of(model)
+    audit = Audit(model)
     doubtful = audit.doubtful_examples()
     pairs = audit.confused_pairs()
     unjudged = int((audit.suggested < 0).sum())

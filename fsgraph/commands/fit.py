@@ -10,8 +10,6 @@ import json
 from argparse import Namespace
 from dataclasses import replace
 
-import numpy as np
-
 from ..basics.errors import InputError
 from ..classifier.classes import Settings, all_classes
 from ..classifier.estimator import GraphClassifier
@@ -39,9 +37,7 @@ def _encoder_for(source: Source | FeatureSet | None, args: Namespace) -> ModelEn
     """The encoder that the model must keep."""
     if isinstance(source, FeatureSet):
         identity = encoder_to_keep(source, args.encoder, args.size, args.device)
-        if identity is None:
-            return None
-        return ModelEncoder(identity, pack(identity), args.device)
+        return None if identity is None else ModelEncoder(identity, pack(identity), args.device)
     modality = None if source is None else source.modality
     return ModelEncoder.named(args.encoder, modality, args.size, args.device)
 
@@ -51,12 +47,6 @@ def _can_all_be_integers(settings: Settings) -> bool:
     if not isinstance(settings.classes, str):
         return all(map(is_integer, settings.classes or []))
     return settings.graph is not None and all(map(is_integer, all_classes(settings, []).tolist()))
-
-
-def _with_integer_labels(y: np.ndarray, settings: Settings) -> tuple[np.ndarray, Settings]:
-    if isinstance(settings.classes, list):
-        settings = replace(settings, classes=[int(label) for label in settings.classes])
-    return np.array([None if label is None else int(label) for label in y], object), settings
 
 # %% ../../nbs/09_commands/07_fit.ipynb #0765bb2f
 def _graph_for(source: Source | FeatureSet | None, args: Namespace) -> LabelGraph | None:
@@ -84,7 +74,9 @@ def _fitted(args: Namespace) -> GraphClassifier:
     )
     are_integers = isinstance(source, FeatureSet) and has_integer_labels(source)
     if are_integers and _can_all_be_integers(settings):
-        rows["y"], settings = _with_integer_labels(rows["y"], settings)
+        rows["y"] = [None if label is None else int(label) for label in rows["y"]]
+        if settings.listed_classes:
+            settings = replace(settings, classes=list(map(int, settings.listed_classes)))
     of_examples = [label for label in rows["y"] if label is not None]
     require_meant(settings, set(map(str, of_examples)), set(map(str, settings.listed_classes)))
     labels = all_classes(settings, of_examples).tolist()

@@ -3,7 +3,7 @@ import pytest
 
 from fsgraph.classifier.corpus import Corpus, Kind, distinct_examples
 from fsgraph.classifier.folds import MOST_TESTED, draw_folds
-from fsgraph.data.copies import copy_groups
+from fsgraph.data.near_copies import copy_groups
 
 
 def rows_of(counts, x=None):

@@ -131,5 +131,5 @@ def test_a_whole_float_is_the_leaf_with_that_number():
     graph = LabelGraph.from_edges([("1", "7"), ("1", "8")])
     classifier = GraphClassifier(graph).fit(X, [7.0, 8.0] * 3)
     assert classifier.model_.classes.graph.class_nodes == {"7.0": "7", "8.0": "8"}
-    with pytest.raises(ValueError, match="not in the graph: '1.0'"):
+    with pytest.raises(ValueError, match=r"not in the graph: '1\.0'"):
         GraphClassifier(graph).fit(X, [7.0, 1.0] * 3)

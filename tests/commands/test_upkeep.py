@@ -4,11 +4,15 @@ import io
 import json
 import sys
 from pathlib import Path
+from unittest.mock import Mock, PropertyMock
 
+import numpy as np
 import pandas as pd
 import pytest
 
 from fsgraph import GraphClassifier
+from fsgraph.classifier import decisions
+from fsgraph.classifier.corpus import Corpus
 from fsgraph.cli import main
 
 WORDS = {"tent": "canvas pegs", "stove": "gas flame", "boot": "laces sole", "hat": "brim felt"}
@@ -34,6 +38,22 @@ def test_columns_are_joined_and_a_row_with_no_label_is_the_pool(shop):
     assert given.examples.ids[0] == "007"
     assert given.examples.contents[0] == "=tent canvas pegs tent"
     assert len(given.of_kind("unlabelled")) == 1
+
+
+def test_the_text_of_a_row_with_no_label_is_not_stored(shop):
+    pool = GraphClassifier.load("model").model_.corpus.of_kind("unlabelled")
+    assert pool.contents.tolist() == [None]
+
+
+@pytest.mark.filterwarnings("error:X does not have valid feature names")
+def test_a_model_of_named_features_takes_a_feature_set_in_silence(files, planted, cli):
+    is_old = np.arange(len(planted)) % 40 < 2
+    table = pd.DataFrame(planted[is_old].features.numpy()).add_prefix("feature ")
+    GraphClassifier().fit(table, planted[is_old].labels).save("model")
+    planted[np.arange(len(planted)) % 40 == 2].save("new.npz")
+    assert cli("score", "model", "new.npz", "--json")["examples"] > 0
+    cli("update", "model", "new.npz", "-o", "model")
+    assert GraphClassifier.load("model").feature_names_in_.tolist() == list(table)
 
 
 def test_a_model_remembers_its_columns(shop, cli, write):
@@ -140,6 +160,18 @@ def test_each_line_is_answered_before_the_next_is_read(shop, capsys, monkeypatch
     assert answers[0]["predictions"][0]["label"] == "stove"
     assert answers[1] == {"id": "2", "error": "The line is empty."}
     assert answers[2]["id"] == "3"  # a text, and not the table of that name
+
+
+def test_a_stream_does_not_repeat_for_each_line_what_holds_for_all(shop, cli, monkeypatch):
+    spies = [Mock(wraps=decisions.candidates_of), Mock(wraps=np.quantile)]
+    monkeypatch.setattr(decisions, "candidates_of", spies[0])  # finds the branch
+    monkeypatch.setattr(np, "quantile", spies[1])  # finds the threshold
+    spies.append(PropertyMock(return_value=False))
+    monkeypatch.setattr(Corpus, "lacks_examples", spies[2])  # looks at every row
+    monkeypatch.setattr(sys, "stdin", ["brim felt\n"] * 5)
+    flags = ["--within", "wear", "--reject", "0.2", "--explain"]
+    assert cli("predict", "model", "-", *flags).count('"rejected"') == 5
+    assert [spy.call_count for spy in spies] == [1, 1, 0]
 
 
 def test_a_line_that_is_not_utf8_does_not_end_the_stream(shop, cli, monkeypatch):

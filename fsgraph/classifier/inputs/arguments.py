@@ -182,12 +182,8 @@ def vectors_by_key(argument: str, given: Mapping[Any, Any] | None) -> dict[str, 
         raise InputError(f"{argument} must be a dictionary of vectors.")
 
     vectors = {str(key): np.array(from_tensor(given[key]), np.float32) for key in given}
-    first = next(iter(vectors.values()), np.zeros(0))
-    odd = [
-        key
-        for key, vector in vectors.items()
-        if vector.shape != (first.size,) or not np.isfinite(vector).all()
-    ]
+    shape = (next(iter(vectors.values()), np.zeros(0)).size,)
+    odd = [key for key, x in vectors.items() if x.shape != shape or not np.isfinite(x).all()]
     if odd:
         raise InputError(
             f"{argument} must give each label one finite vector, all of the same length, "

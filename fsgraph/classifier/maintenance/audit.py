@@ -7,8 +7,6 @@ __all__ = ['FEWEST_MIX_UPS', 'LEAST_CONFUSION', 'Audit']
 
 # %% ../../../nbs/07_classifier/maintenance/05_audit.ipynb #c7ddf31b
 from collections import Counter
-from dataclasses import dataclass
-from typing import Self
 
 import numpy as np
 import pandas as pd
@@ -24,21 +22,17 @@ FEWEST_MIX_UPS = 3
 LEAST_CONFUSION = 0.25
 
 
-@dataclass(frozen=True, eq=False)
 class Audit:
     """What the other examples say of each distinct example of a model."""
 
-    model: Model
-    suggested: np.ndarray  # the most probable class; -1 if the example cannot be judged
-    of_suggestion: np.ndarray  # its log-probability
-    of_label: np.ndarray  # that of the example's own class
-
-    @classmethod
-    def of(cls, model: Model) -> Self:
+    def __init__(self, model: Model) -> None:
         model.require_examples("be audited")
         examples = model.points.examples
-        size = len(examples)
-        audit = cls(model, np.full(size, -1), np.zeros(size), np.zeros(size))
+        self.model = model
+        self.suggested = np.full(len(examples), -1)  # the most probable class; -1 if not judged
+        self.of_suggestion = np.zeros(len(examples))  # its log-probability
+        self.of_label = np.zeros(len(examples))  # that of the example's own class
+
         fold_of_row = folds_of_all_rows(examples)
         for fold in range(FOLDS):
             is_held_out = fold_of_row == fold
@@ -49,10 +43,9 @@ class Audit:
             for scores in predictor.scores(examples[judged].x):
                 rows = judged[scores.queries.rows]
                 log_p = log_softmax(scores.logits, axis=1)
-                audit.suggested[rows] = log_p.argmax(1)
-                audit.of_suggestion[rows] = log_p.max(1)
-                audit.of_label[rows] = log_p[np.arange(len(rows)), examples.codes[rows]]
-        return audit
+                self.suggested[rows] = log_p.argmax(1)
+                self.of_suggestion[rows] = log_p.max(1)
+                self.of_label[rows] = log_p[np.arange(len(rows)), examples.codes[rows]]
 
     def _with_names(self, table: pd.DataFrame, *columns: str) -> pd.DataFrame:
         classes = self.model.classes

@@ -20,8 +20,7 @@ from ...basics.errors import InputError, listed
 from ...basics.vectors import is_table
 from ..corpus import NO_DIGEST, Corpus
 from ..history import History, wording_hash
-from ...data.copies import SKETCH_SIZE, close_groups, sketch_directions, sketches_of
-from ...data.near_copies import wording
+from ...data.near_copies import close_groups, sketch_directions, sketches_of, wording
 
 # %% ../../../nbs/07_classifier/maintenance/03_reconcile.ipynb #d6478674
 ROUNDING = 0.005  # as a share of the usual distance between sketches
@@ -35,7 +34,7 @@ def input_keys(history: History, *parts: Corpus) -> list[np.ndarray]:
     directions = history.directions
     if directions is None:
         directions = sketch_directions(widest)
-    past = np.reshape([row.sketch for row in history.rows], (-1, SKETCH_SIZE))
+    past = np.reshape([row.sketch for row in history.rows], (-1, directions.shape[1]))
     sketches = [past, *(sketches_of(part.x, directions) for part in parts)]
     past_digests = np.array([row.digest for row in history.rows], np.int64)
     digests = np.concatenate([past_digests, *(part.digests for part in parts)])
@@ -103,12 +102,6 @@ def _overruled(
             if not is_another_row and (says_the_same or (past.is_gone and not is_held[row])):
                 is_overruled[row] = True
     return is_overruled
-
-# %% ../../../nbs/07_classifier/maintenance/03_reconcile.ipynb #ed7c4e56
-def _have_corrected_labels(history: History, new: Corpus) -> np.ndarray:
-    mistakes = {(past.id, past.label) for past in history.rows if not past.is_gone}
-    rows = zip(map(str, new.ids), map(str, new.labels))
-    return new.has_own_id & np.array([row in mistakes for row in rows])
 
 # %% ../../../nbs/07_classifier/maintenance/03_reconcile.ipynb #d147cfd1
 LEAST_LIKENESS = 0.6  # difflib's rule of thumb for a close match
@@ -210,12 +203,8 @@ class Reconciled:
 
     examples: Corpus
     history: History
-    added: int = 0
-    unchanged: int = 0
-    relabelled: int = 0
-    edited: int = 0
-    lacking: int = 0  # the examples that stay though the table, which has most of them, does not
-    overruled: tuple[str, ...] = ()  # their ids
+    counts: dict[str, int]  # by their keys in a classifier's `changes_`
+    overruled: list[str]  # the rows' ids
 
 
 def reconciled(
@@ -230,18 +219,22 @@ def reconciled(
 ) -> Reconciled:
     """Take in the rows `new`. With `restore`, none is overruled. `freed_ids` may be used again."""
     if len(new) == 0:
-        return Reconciled(held, history)
+        return Reconciled(held, history, counts={}, overruled=[])
     past_keys, held_keys, keys = input_keys(history, held, new)
     places = _matches(held, new, held_keys, keys)
     old_keys = np.append(held_keys, 0)[places]
     old_labels = np.append(held.labels.astype(str), "")[places]
     is_held = (places != NEW) & (old_keys == keys)
-    is_unchanged = is_held & (old_labels == new.labels.astype(str))
+    labels = new.labels.astype(str)
+    is_unchanged = is_held & (old_labels == labels)
     standing = History() if restore else history
     is_overruled = _overruled(standing, past_keys, new, keys, places != NEW, is_held, freed_ids)
     is_overruled &= ~is_unchanged
-    keeps_its_label = (places != NEW) & ~is_held & _have_corrected_labels(standing, new)
-    keeps_its_label &= old_labels != new.labels.astype(str)
+
+    mistakes = {(past.id, past.label) for past in standing.rows if not past.is_gone}
+    is_a_mistake = [row in mistakes for row in zip(map(str, new.ids), labels)]
+    has_a_new_input = (places != NEW) & new.has_own_id & ~is_held
+    keeps_its_label = has_a_new_input & is_a_mistake & (old_labels != labels)
     if keeps_its_label.any():
         new = replace(new, labels=np.where(keeps_its_label, held.labels[places], new.labels))
 
@@ -256,16 +249,16 @@ def reconciled(
     history = history.with_past(held[places[is_relabelled]], are_gone=False)
 
     taken = _with_what_is_held(held, new, places, is_held, are_weighted)[~is_overruled]
-    return Reconciled(
-        _merged(held, taken, places[~is_overruled]),
-        history,
-        added=int(np.sum((places == NEW) & ~is_overruled)),
-        unchanged=int(is_unchanged.sum()),
-        relabelled=int(is_relabelled.sum()),
-        edited=int(is_edited.sum()),
-        lacking=len(held) - int(np.sum(places != NEW)) if is_the_old_table else 0,
-        overruled=tuple(map(str, new.ids[is_overruled | keeps_its_label])),
-    )
+    overruled = list(map(str, new.ids[is_overruled | keeps_its_label]))
+    counts = {
+        "examples_added": int(np.sum((places == NEW) & ~is_overruled)),
+        "examples_already_held": int(is_unchanged.sum()),
+        "examples_relabelled": int(is_relabelled.sum()),
+        "examples_edited": int(is_edited.sum()),
+        "examples_not_in_source": len(held) - int(np.sum(places != NEW)) if is_the_old_table else 0,
+        "corrections_kept": len(overruled),
+    }
+    return Reconciled(_merged(held, taken, places[~is_overruled]), history, counts, overruled)
 
 # %% ../../../nbs/07_classifier/maintenance/03_reconcile.ipynb #38cdb69f
 def pools_after(

@@ -7,6 +7,7 @@ __all__ = ['changed_settings', 'placed', 'Update']
 
 # %% ../../../nbs/07_classifier/maintenance/01_update.ipynb #6e373cd6
 import warnings
+from collections import Counter
 from collections.abc import Iterable, Mapping
 from dataclasses import replace
 from typing import Any
@@ -18,21 +19,11 @@ from ...basics.errors import InputError, listed
 from ..classes import Settings, sorted_labels
 from ..corpus import Corpus, Kind
 from ..fit import refit
-from ..history import History
 from ..inputs.arguments import vectors_by_key
 from ..inputs.assembly import assemble, classes_of
-from ..inputs.spellings import present_labels, read_labels, respelled
-from .changes import Changes, changes_between
-from fsgraph.classifier.maintenance.edits import (
-    Edits,
-    as_list,
-    edited_examples,
-    edited_settings,
-    in_class_labels,
-    labels_like,
-    new_labels,
-    with_mergers,
-)
+from ..inputs.label_checks import present_labels, read_labels, respelled
+from .changes import changes_between
+from .edits import Edits, as_list, edited_settings, labels_like
 from .reconcile import pools_after, reconciled
 from ..model import Model
 from ...graphs.label_graph import as_graph
@@ -44,17 +35,11 @@ def _extended_by(old: dict[str, Any] | None, more: Mapping[str, Any] | None) -> 
 
 
 def changed_settings(
-    settings: Settings,
-    *,
-    graph: Any,
-    mapping: Any,
-    keep_unknown: bool | None,
-    name_vectors: Any,
-    label_text: Any,
+    settings: Settings, graph: Any, mapping: Any, keep_unknown: Any, name_vectors: Any, text: Any
 ) -> Settings:
     """`settings`, with those arguments of `update` that are not None."""
     names = _extended_by(settings.name_vectors, vectors_by_key("name_vectors", name_vectors))
-    text = _extended_by(settings.label_text, vectors_by_key("label_text", label_text))
+    text = _extended_by(settings.label_text, vectors_by_key("label_text", text))
     return replace(
         settings,
         graph=settings.graph if graph is None else as_graph(graph),
@@ -84,21 +69,10 @@ def placed(settings: Settings, before: Settings, labels: Iterable[Any]) -> Setti
         "They are kept, with no relatives.",
         stacklevel=2,
     )
-    mapping = dict(settings.mapping or {})
-    for label in lacking:
-        mapping.pop(label, None)  # its node is gone
+    mapping = {old: node for old, node in (settings.mapping or {}).items() if old not in lacking}
     return replace(settings, mapping=mapping or None)
 
 # %% ../../../nbs/07_classifier/maintenance/01_update.ipynb #e42b2656
-def _with_edits_recorded(history: History, old: Corpus, new: Corpus) -> History:
-    label_of_id = dict(zip(map(str, new.ids), map(str, new.labels)))
-    labels = np.array([label_of_id.get(str(id_)) for id_ in old.ids], object)
-    is_gone = pd.isna(labels)
-    is_relabelled = ~is_gone & (labels != old.labels.astype(str))
-    history = history.ready_for(old).with_past(old[is_gone], are_gone=True)
-    return history.with_past(old[is_relabelled], are_gone=False)
-
-# %% ../../../nbs/07_classifier/maintenance/01_update.ipynb #80fccbb5
 class Update:
     """A model's examples and settings, on their way to the next model."""
 
@@ -106,39 +80,54 @@ class Update:
         """Make the edits. With `restore`, the new rows overrule earlier corrections."""
         if any(vars(edits).values()):
             model.require_examples("take anything but new examples, labels and taxonomies")
+        edits.adapt_to(model, settings)
         self.model = model
         self.restore = restore
-        self.edits = with_mergers(in_class_labels(edits, model, settings), model, settings)
-        self.new_label = new_labels(model.classes.labels, self.edits)
+        self.edits = edits
+        self.new_label = self.edits.of_classes(model.classes.labels)
         self.renamed = {old: new for old, new in self.new_label.items() if old != str(new)}
         self.settings = edited_settings(settings, self.edits.remove, self.new_label)
 
         old = model.corpus.examples
-        examples, self.relabelled = edited_examples(old, self.edits, model.classes.labels)
-        self.examples = examples.relabelled(self.new_label)
-        history = _with_edits_recorded(model.history, old, self.examples)
-        self.history = history.with_renamed(self.renamed)
-        self.former_labels_read = 0
+        labels = self.edits.of_examples(old, model.classes.labels)
+        stays = pd.notna(labels)
+        self.counts = Counter(examples_relabelled=int(np.sum(stays & (labels != old.labels))))
+        edited = replace(old, labels=labels).relabelled(self.new_label)
+        self.examples = edited if stays.all() else edited[stays]  # which copies the vectors
+
+        is_changed = stays & (edited.labels.astype(str) != old.labels.astype(str))
+        history = model.history.ready_for(old).with_past(old[~stays], are_gone=True)
+        self.history = history.with_past(old[is_changed], are_gone=False).with_renamed(self.renamed)
 
     def admit(self, rows: Corpus, classes: Any) -> Corpus:
         """Take in more `classes`, and give the new rows the labels that their classes will have."""
         settings = self.settings
-        named = [*self.examples.labels, *settings.added_classes, *settings.listed_classes]
+        added = [*settings.added_classes, *settings.listed_classes]
+        named = sorted({*self.examples.labels, *added})
         if isinstance(classes, str):
-            added = [*settings.added_classes, *settings.listed_classes]
             settings = replace(settings, classes=classes, added_classes=added)
-        settings = placed(settings, self.model.settings, sorted(set(named)))
+        settings = placed(settings, self.model.settings, named)
 
         staying = np.array([*self.new_label.values()] or self.model.classes.labels)
         more = [] if isinstance(classes, str) else labels_like(as_list(classes), staying)
-        held = [*self.new_label.values(), *set(named)] if self.model.counts.any() else []
-        labels = sorted_labels(rows.labels).tolist()
-        former = present_labels(settings, labels, held, self._former_labels(more))
-        self.former_labels_read = sum(str(label) in former for label in rows.examples.labels)
+        held = [*self.new_label.values(), *named] if self.model.counts.any() else []
+
+        # A label that an earlier update replaced is read as its successor, unless it is to return.
+        former = {} if self.restore else self.model.former_labels
+        former = {old: new for old, new in former.items() if old not in map(str, more)}
+        former = dict(zip(former, respelled(former.values(), self.new_label)))
+        former = present_labels(settings, sorted_labels(rows.labels).tolist(), held, former)
+        self.counts["former_labels_read"] = sum(str(one) in former for one in rows.examples.labels)
         self.settings, rows = read_labels(settings, rows.relabelled(former), more, held)
 
-        labels = [str(label) for label in sorted_labels(rows.labels)]
-        self._require_staying(labels)
+        labels = sorted(set(map(str, rows.examples.labels)))
+        gone = {*self.edits.remove, *self.edits.rename} - set(map(str, self.new_label.values()))
+        returning = [repr(label) for label in labels if label in gone]
+        if returning:
+            raise InputError(
+                f"The new examples have the labels {listed(returning)}, which this update "
+                "removes or renames. Give those rows their new labels, or leave them out."
+            )
         if self.settings.graph is not None and self.model.encoder is not None:
             taxonomy = self.settings.graph.taxonomy
             match(taxonomy, labels, self.settings.known_nodes, keep_unknown=settings.keep_unknown)
@@ -146,24 +135,7 @@ class Update:
             return rows
         return rows.relabelled(dict(zip(labels, labels_like(labels, staying))))
 
-    def _former_labels(self, more: list[Any]) -> dict[str, Any]:
-        """The labels that earlier updates replaced, but for those that are to be classes again."""
-        if self.restore:
-            return {}
-        again = set(map(str, more))
-        former = {old: new for old, new in self.model.former_labels.items() if old not in again}
-        return dict(zip(former, respelled(former.values(), self.new_label)))
-
-    def _require_staying(self, labels: list[str]) -> None:
-        gone = {*self.edits.remove, *self.edits.rename} - set(map(str, self.new_label.values()))
-        returning = sorted(gone & set(labels))
-        if returning:
-            raise InputError(
-                f"The new examples have the labels {listed(map(repr, returning))}, which this "
-                "update removes or renames. Give those rows their new labels, or leave them out."
-            )
-
-    def finish(self, rows: Corpus, *, are_weighted: bool) -> tuple[Model, Changes]:
+    def finish(self, rows: Corpus, *, are_weighted: bool) -> tuple[Model, dict[str, Any]]:
         """The next model, with these rows now that they have their vectors, and what changed."""
         model = self.model
         table = reconciled(
@@ -179,37 +151,28 @@ class Update:
         old_pool, new_pool = pools_after(pools[0], pools[1], table.examples, table.history)
         is_an_input = np.isin(model.corpus.kinds, [Kind.EXAMPLE, Kind.UNLABELLED])
         others = model.corpus[~is_an_input].relabelled(self.new_label)
-        rows = table.examples + old_pool + new_pool + others
+        classes = classes_of(self.settings, table.examples)
+        corpus = assemble(classes, model.encoder, table.examples, old_pool, new_pool, others)
 
-        classes = classes_of(self.settings, rows)
-        after = refit(model, assemble(rows, classes, model.encoder), classes)
-        changes = replace(
-            changes_between(model, after, self.renamed, table.added),
-            examples_relabelled=self.relabelled + table.relabelled,
-            examples_edited=table.edited,
-            examples_already_held=table.unchanged,
-            examples_not_in_source=table.lacking,
-            corrections_kept=len(table.overruled),
-            former_labels_read=self.former_labels_read,
-            ids_suffixed=int(np.sum(after.corpus.examples.ids != table.examples.ids)),
-            unlabelled_added=len(new_pool),
-        )
-        unasked = [one for one in changes.classes_removed if str(one) not in self.edits.remove]
-        _warn_of_surprises(table.overruled, unasked)
-        return replace(after, history=table.history), changes
+        suffixed = int(np.sum(corpus.examples.ids != table.examples.ids))
+        self.counts.update(table.counts, ids_suffixed=suffixed, unlabelled_added=len(new_pool))
+        self.examples = corpus.examples
+        table = replace(table, examples=corpus.examples)  # the fit needs the room of the old copies
+        after = replace(refit(model, corpus, classes), history=table.history)
+        changes = changes_between(model, after, self.renamed, self.counts)
 
-# %% ../../../nbs/07_classifier/maintenance/01_update.ipynb #be03eff9
-def _warn_of_surprises(overruled_ids: tuple[str, ...], lost_classes: list[Any]) -> None:
-    if overruled_ids:
-        warnings.warn(
-            f"These rows were corrected or removed earlier, and that stands: "
-            f"{listed(overruled_ids)}. To take them as they are here, update with restore "
-            "(--restore).",
-            stacklevel=2,
-        )
-    if lost_classes:
-        warnings.warn(
-            f"These classes have no example, and are now gone: {listed(map(repr, lost_classes))}. "
-            "To keep such a class, name it among the classes (--classes).",
-            stacklevel=2,
-        )
+        if table.overruled:
+            warnings.warn(
+                "These rows were corrected or removed earlier, and that stands: "
+                f"{listed(table.overruled)}. To take them as they are here, update with restore "
+                "(--restore).",
+                stacklevel=2,
+            )
+        lost = [one for one in changes["classes_removed"] if str(one) not in self.edits.remove]
+        if lost:
+            warnings.warn(
+                f"These classes have no example, and are now gone: {listed(map(repr, lost))}. "
+                "To keep such a class, name it among the classes (--classes).",
+                stacklevel=2,
+            )
+        return after, changes

@@ -96,13 +96,13 @@ def tree_of(model: Model) -> Tree:
 # %% ../../../nbs/07_classifier/storage/01_file.ipynb #562a1911
 def _stored_corpus(tree: Tree) -> Corpus:
     corpus = EMPTY
-    for kind, stored in tree.items():
+    for kind, stored in reversed(tree.items()):  # the examples last, so that they are copied once
         columns = {
             name: np.array(column, object) if isinstance(column, list) else column
             for name, column in stored.items()
         }
         x = columns.pop("x").astype(np.float32, copy=False)
-        corpus += Corpus.of(Kind(kind), x, **columns)
+        corpus = Corpus.of(Kind(kind), x, **columns) + corpus
     return corpus
 
 
@@ -151,16 +151,6 @@ def _take_arrays(tree: Tree, prefix: str = "") -> Iterator[tuple[str, np.ndarray
             yield from _take_arrays(value, f"{prefix}{key}/")
 
 
-def _put_arrays(tree: Tree, arrays: Mapping[str, np.ndarray]) -> Tree:
-    for path, array in arrays.items():
-        *keys, last = path.split("/")
-        branch = tree
-        for key in keys:
-            branch = branch[key]
-        branch[last] = array
-    return tree
-
-
 def save_model(path: str | Path, model: Model) -> None:
     """Write a model file, atomically."""
     tree = tree_of(model)
@@ -177,10 +167,16 @@ def save_model(path: str | Path, model: Model) -> None:
 def _stored_model(arrays: dict[str, np.ndarray], header: Mapping[str, Any]) -> Model:
     if header["version"] == 1:
         return from_version_1(arrays, header)
-    description = json.loads(arrays.pop("description").tobytes())
+    tree = json.loads(arrays.pop("description").tobytes())
     if header["version"] == 2:
-        return from_version_2(arrays, description)
-    return model_of(_put_arrays(description, arrays))
+        return from_version_2(arrays, tree)
+    for path, array in arrays.items():
+        *keys, last = path.split("/")
+        branch = tree
+        for key in keys:
+            branch = branch[key]
+        branch[last] = array
+    return model_of(tree)
 
 
 @collector_paused()  # a large taxonomy is many small objects

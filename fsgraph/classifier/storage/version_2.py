@@ -37,7 +37,7 @@ from ..signals.neighbours import Neighbours
 from ..signals.unlabelled import Unlabelled
 from ..space import Geometry, Points, Queries, name_vectors
 from ..votes import positive_root
-from ...data.copies import copy_groups
+from ...data.near_copies import copy_groups
 from ...graphs.label_graph import graph_from_json
 
 # %% ../../../nbs/07_classifier/storage/03_version_2.ipynb #932ca41b

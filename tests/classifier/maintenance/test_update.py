@@ -1,3 +1,5 @@
+import tracemalloc
+
 import numpy as np
 import pytest
 
@@ -91,3 +93,21 @@ def test_nothing_is_embedded_twice(embedded, tmp_path):
     }
     assert classifier.changes_["examples_relabelled"] == 1
     assert classifier.changes_["examples_already_held"] == 2
+
+
+def test_an_update_holds_one_new_matrix_while_it_fits(monkeypatch):
+    x = np.random.default_rng(0).standard_normal((1500, 512), np.float32)
+    y = np.arange(len(x)) % 3
+    classifier = GraphClassifier(name_vectors=dict(enumerate(x[:3]))).fit(x[3:], y[3:])
+
+    def stop(*_):
+        raise StopIteration(tracemalloc.get_traced_memory()[0])
+
+    monkeypatch.setattr("fsgraph.classifier.maintenance.update.refit", stop)
+    tracemalloc.start()
+    try:
+        with pytest.raises(StopIteration) as stopped:
+            classifier.update(x[:3], y[:3], remove_ids=[0])
+    finally:
+        tracemalloc.stop()
+    assert stopped.value.value < 1.5 * x.nbytes

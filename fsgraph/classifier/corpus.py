@@ -15,7 +15,6 @@ from itertools import count
 from typing import Any, Self
 
 import numpy as np
-import pandas as pd
 
 from ..basics.vectors import is_table
 

@@ -133,3 +133,10 @@ def test_a_whole_float_is_the_leaf_with_that_number():
     assert classifier.model_.classes.graph.class_nodes == {"7.0": "7", "8.0": "8"}
     with pytest.raises(ValueError, match=r"not in the graph: '1\.0'"):
         GraphClassifier(graph).fit(X, [7.0, 1.0] * 3)
+
+
+def test_an_integer_class_that_is_listed_again_by_its_name_stays_one_class():
+    digraph = LabelGraph.from_edges([(1, 7), (1, 8)]).to_networkx()
+    digraph.nodes["7"]["name"] = "seven"
+    classifier = GraphClassifier(LabelGraph.from_networkx(digraph)).fit(X, [7, 8] * 3)
+    assert classifier.update(classes=["seven"]).classes_.tolist() == [7, 8]

@@ -1,4 +1,4 @@
-"""The files in v1, v2 and v3 were written by the code of their day, and must never be written again."""
+"""The stored files were written by the code of their day, and must never be written again."""
 
 from pathlib import Path
 

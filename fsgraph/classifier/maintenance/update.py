@@ -21,7 +21,12 @@ from ..corpus import Corpus, Kind
 from ..fit import refit
 from ..inputs.arguments import vectors_by_key
 from ..inputs.assembly import assemble, classes_of
-from ..inputs.label_checks import present_labels, read_labels, respelled
+from fsgraph.classifier.inputs.label_checks import (
+    class_labels,
+    present_labels,
+    read_labels,
+    respelled,
+)
 from .changes import changes_between
 from .edits import Edits, as_list, edited_settings, labels_like
 from .reconcile import pools_after, reconciled
@@ -109,8 +114,9 @@ class Update:
         settings = placed(settings, self.model.settings, named)
 
         staying = np.array([*self.new_label.values()] or self.model.classes.labels)
-        more = [] if isinstance(classes, str) else labels_like(as_list(classes), staying)
         held = [*self.new_label.values(), *named] if self.model.counts.any() else []
+        more = [] if isinstance(classes, str) else as_list(classes)
+        more = labels_like(class_labels(settings, more, held).values(), staying)
 
         # A label that an earlier update replaced is read as its successor, unless it is to return.
         former = {} if self.restore else self.model.former_labels

@@ -38,6 +38,8 @@ class Neighbours(Family):
         return [Signal(name) for name in names]
 
     def fit(self, points: Points) -> Scorer:
+        _ = points.search  # a large index takes time to build, and no query should wait for it
+
         def score(queries: Queries) -> Values:
             votes = queries.votes
             sharp = queries.neighbours.votes(self.sharp_sharpness, self.sharp_ridge)

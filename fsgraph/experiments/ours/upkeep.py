@@ -7,7 +7,6 @@ __all__ = ['REJECT_RATE', 'NOISE_RATE', 'BIRDS', 'placements', 'auroc', 'out_of_
            'label_noise_table', 'sense_rows', 'upkeep']
 
 # %% ../../../nbs/08_experiments/ours/11_upkeep.ipynb #382d3565
-import json
 from collections import defaultdict
 from collections.abc import Iterator, Sequence
 from dataclasses import replace

@@ -269,7 +269,9 @@ def links_by_vector(x: np.ndarray, labels: np.ndarray, *, are_pictures: bool) ->
     no_links = np.zeros((0, 2), int)
     if len(x) < FEWEST_ROWS or is_table(x):
         return no_links
-    points = unit(x - x.mean(0))
+    points = x - x.mean(0)
+    for block in blocks(len(points)):  # in place, since a third copy of a million rows is too much
+        points[block] = unit(points[block])
     sample = np.random.default_rng(0).permutation(len(x))[:SAMPLE_ROWS]
     neighbours = nearest_others(points, sample)
     shifts, shift_share = common_shifts(points, sample, neighbours)

@@ -264,28 +264,34 @@ def _without_contrasts(links: np.ndarray, labels: np.ndarray) -> np.ndarray:
     return links[(ends[:, 0] == ends[:, 1]) | is_rare]
 
 
-def links_by_vector(x: np.ndarray, labels: np.ndarray, *, are_pictures: bool) -> np.ndarray:
-    """`[links, 2]`: pairs of distinct vectors that are one example."""
-    no_links = np.zeros((0, 2), int)
-    if len(x) < FEWEST_ROWS or is_table(x):
-        return no_links
-    points = x - x.mean(0)
-    for block in blocks(len(points)):  # in place, since a third copy of a million rows is too much
+def _points_of(x: np.ndarray, rows: np.ndarray) -> np.ndarray:
+    """These rows, centred and of length one. They are copied once, since there may be a million."""
+    points = x[rows]
+    points -= points.mean(0)
+    for block in blocks(len(points)):
         points[block] = unit(points[block])
-    sample = np.random.default_rng(0).permutation(len(x))[:SAMPLE_ROWS]
+    return points
+
+
+def links_by_vector(points: np.ndarray, labels: np.ndarray, *, are_pictures: bool) -> np.ndarray:
+    """`[links, 2]`: pairs of distinct points that are one example."""
+    no_links = np.zeros((0, 2), int)
+    if len(points) < FEWEST_ROWS or is_table(points):
+        return no_links
+    sample = np.random.default_rng(0).permutation(len(points))[:SAMPLE_ROWS]
     neighbours = nearest_others(points, sample)
     shifts, shift_share = common_shifts(points, sample, neighbours)
     gaps = Gaps(points, sample, neighbours, shifts)
 
     if _has_a_heap(gaps):
-        every_row = np.arange(len(x))
+        every_row = np.arange(len(points))
         gaps = Gaps(points, every_row, nearest_others(points, every_row), shifts)
         links = gaps.links(gaps.before_a_gap(FAIR_GAP))
         are_copies = (
             are_pictures or shift_share > LEAST_SHIFT_SHARE or _divide_classes(links, labels)
         )
         return _without_contrasts(links, labels) if are_copies else no_links
-    if len(x) > SAMPLE_ROWS:
+    if len(points) > SAMPLE_ROWS:
         return no_links
     is_classmate = labels[gaps.neighbours] == labels[sample, None]
     is_close = gaps.distances < WIDE_GAP * np.median(gaps.distances[:, 0])
@@ -323,7 +329,8 @@ def near_copies(
 
     originals = _originals(groups, order)
     are_pictures = are_raw and not are_texts
-    links = originals[links_by_vector(x[originals], labels[originals], are_pictures=are_pictures)]
+    points = _points_of(x, originals)
+    links = originals[links_by_vector(points, labels[originals], are_pictures=are_pictures)]
     if are_raw and are_texts:
         links = links[labels[links[:, 0]] == labels[links[:, 1]]]
     groups = _joined(groups, links)

@@ -1491,6 +1491,8 @@ d = { 'settings': {'branch': 'main', 'doc_baseurl': '/', 'doc_host': '', 'git_ur
                                                                                 'fsgraph/data/near_copies.py'),
                                           'fsgraph.data.near_copies._originals': ( '02_data/near_copies.html#_originals',
                                                                                    'fsgraph/data/near_copies.py'),
+                                          'fsgraph.data.near_copies._points_of': ( '02_data/near_copies.html#_points_of',
+                                                                                   'fsgraph/data/near_copies.py'),
                                           'fsgraph.data.near_copies._without_contrasts': ( '02_data/near_copies.html#_without_contrasts',
                                                                                            'fsgraph/data/near_copies.py'),
                                           'fsgraph.data.near_copies.close_groups': ( '02_data/near_copies.html#close_groups',

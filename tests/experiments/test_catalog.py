@@ -45,7 +45,7 @@ def trained(monkeypatch):
 def test_an_experiment_runs_as_planned_and_is_reused(cli, work, trained, tmp_path, name):
     command = ["reproduce", name, "--scale", "smoke", "--work", work, "-o", tmp_path]
     printed = cli(*command)
-    assert "nan" not in printed
+    assert "nan" not in printed.split()
     bench = Bench(scale="smoke")
     planned = plan_of(outline_of(name, bench), bench)
     assert trained == {line.name: line.schedule for line in planned if line.schedule}

@@ -43,7 +43,7 @@ def test_a_wrong_label_is_near_the_top_with_all_its_copies(ten_of_each):
     x = np.concatenate([ten_of_each.features, ten_of_each.features[[3, 3]]])
     y = [*ten_of_each.labels, "c31", "c31"]
     y[3] = "c31"
-    top = GraphClassifier().fit(x, y).audit().head(12)
+    top = GraphClassifier().fit(x, y).audit().head(6)
     copies = top.set_index("example").loc[[3, 320, 321]]
     assert set(copies.label) == {"c31"}
     assert all(copies.suggested < "c08")  # its own family

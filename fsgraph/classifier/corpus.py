@@ -51,11 +51,10 @@ class Corpus:
     def of(cls, kind: Kind, x: np.ndarray, labels: Any = None, **columns: Any) -> Self:
         """Rows of one kind. By default they are numbered, weigh 1, and are all distinct."""
         numbers = np.arange(len(x))
+        labels = np.full(len(x), None) if labels is None else np.asarray(labels)
         defaults = {
             "kinds": np.array([kind], object).repeat(len(x)),
-            "labels": np.full(len(x), None)
-            if labels is None
-            else np.asarray(labels).astype(object),
+            "labels": labels.astype(object),
             "contents": np.full(len(x), None),
             "ids": numbers.astype(object),
             "has_own_id": np.zeros(len(x), bool),

@@ -9,6 +9,7 @@ __all__ = ['ROUNDING', 'classes_within', 'softmax_within', 'specificity', 'deepe
 # %% ../../nbs/07_classifier/09_decisions.ipynb #93044d05
 from collections.abc import Iterable, Iterator
 from dataclasses import dataclass
+from functools import cached_property
 from typing import Any
 
 import numpy as np
@@ -19,6 +20,7 @@ from ..basics.errors import InputError, require_count
 from .classes import Classes
 from .out_of_scope import in_scope_scores
 from .predictor import Predictor, Scores
+from ..data.labels import is_single
 from ..graphs.label_graph import LabelGraph
 from ..graphs.matching import candidates_of, meanings_in_words, with_nearest
 
@@ -46,8 +48,7 @@ def classes_within(classes: Classes, within: Any) -> np.ndarray:
     """Whether each class is at or below a node, or any of several. With None, all are."""
     if within is None:
         return np.ones(len(classes), dtype=bool)
-    is_one = isinstance(within, str) or not isinstance(within, Iterable)
-    nodes = [within] if is_one else list(within)
+    nodes = [within] if is_single(within) else list(within)
     if not nodes:
         raise InputError("within names no node. Give one or more, or None for all classes.")
     return np.any([_classes_under(classes, str(node)) for node in nodes], axis=0)
@@ -101,7 +102,11 @@ class Answers:
 
     scores: Scores
     is_within: np.ndarray  # [classes]
-    probabilities: np.ndarray  # [rows, classes]
+
+    @cached_property
+    def probabilities(self) -> np.ndarray:
+        """`[rows, classes]`"""
+        return softmax_within(self.scores.logits, self.is_within)
 
     @property
     def best(self) -> np.ndarray:
@@ -140,7 +145,7 @@ def answer(predictor: Predictor, x: np.ndarray, within: Any = None) -> Iterator[
     """The answers for the rows of `x`, among the classes `within` a branch."""
     is_within = classes_within(predictor.points.classes, within)
     for scores in predictor.scores(x):
-        yield Answers(scores, is_within, softmax_within(scores.logits, is_within))
+        yield Answers(scores, is_within)
 
 
 def numbered_columns(records: Iterable[dict[str, Any]], prefix: str = "") -> dict[str, Any]:

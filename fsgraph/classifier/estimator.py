@@ -101,7 +101,8 @@ class GraphClassifier(ClassifierMixin, BaseEstimator):
         self, X: Any, y: Any, sample_weight: Any = None, *, unlabelled: Any = None, ids: Any = None
     ) -> Self:
         """Learn from `X` and its labels. With names, both may be empty."""
-        rows = labelled_rows([] if y is None and is_empty(X) else y, sample_weight, ids)
+        y = [] if y is None and is_empty(X) else y
+        rows = labelled_rows(y, sample_weight, ids)
         return self._fit(X, rows, unlabelled=unlabelled)
 
     def _fit(self, X: Any, rows: Corpus, unlabelled: Any = None, more: Sequence[Any] = ()) -> Self:
@@ -116,8 +117,9 @@ class GraphClassifier(ClassifierMixin, BaseEstimator):
         pool = EMPTY if is_empty(unlabelled) else door._embed_unlabelled(unlabelled, encoder)
         rows = assemble(classes, encoder, rows, pool)
 
+        model = fit_model(rows, classes)
         columns = list(getattr(door, "feature_names_in_", []))
-        return self._set_fitted(replace(fit_model(rows, classes), encoder=encoder, columns=columns))
+        return self._set_fitted(replace(model, encoder=encoder, columns=columns))
 
     def partial_fit(
         self, X: Any, y: Any, classes: Any = None, sample_weight: Any = None, *, ids: Any = None
@@ -210,7 +212,8 @@ class GraphClassifier(ClassifierMixin, BaseEstimator):
         """The `node`, `name` and `probability` of the deepest node that reaches `confidence`."""
         blocks, are_blank = self._answers(X)
         table = pd.concat([block.ancestors(confidence) for block in blocks])
-        return struck_out_table(table, are_blank).fillna({"node": "", "name": "", "probability": 0})
+        no_ancestor = {"node": "", "name": "", "probability": 0}
+        return struck_out_table(table, are_blank).fillna(no_ancestor)
 
     def score_samples(self, X: Any) -> np.ndarray:
         """Each row's in-scope score, `[n]`. A row with a low one may be of no class."""

@@ -19,7 +19,7 @@ from threadpoolctl import threadpool_limits
 
 from ..basics.errors import InputError
 from ..basics.tables import table_writer
-from ..classifier.decisions import Answers, classes_within, numbered_columns, softmax_within
+from ..classifier.decisions import Answers, classes_within, numbered_columns
 from ..classifier.inputs.arguments import is_blank
 from ..classifier.maintenance.explain import SOURCES, explanations
 from ..classifier.model import Model
@@ -44,7 +44,7 @@ class Answerer:
 
     def _parts_asked_for(self, x: np.ndarray) -> Iterator[Answer]:
         for scores in self.model.predictor.scores(x):
-            answers = Answers(scores, self.is_within, softmax_within(scores.logits, self.is_within))
+            answers = Answers(scores, self.is_within)
             parts: dict[str, Iterable[Any]] = {"predictions": answers.top(self.args.top)}
             if self.args.sure is not None:
                 parts["sure"] = answers.ancestors(self.args.sure).to_dict("records")
@@ -162,4 +162,5 @@ def run(args: Namespace) -> None:
         return
 
     blocks = read_blocks(model, args.inputs, read_columns(args, model.table_columns))
-    _print_answers((one for block in blocks for one in answerer(block)), list(as_row(sample)), args)
+    answers = (one for block in blocks for one in answerer(block))
+    _print_answers(answers, headings=list(as_row(sample)), args=args)

@@ -106,8 +106,8 @@ def changes_between(
         if str(label) not in renamed and old_ancestors.get(label, ancestors) != ancestors:
             moved.append(label)
 
-    graphs = before.settings.graph, after.settings.graph
-    old_nodes, nodes = (set() if graph is None else set(graph.nodes) for graph in graphs)
+    old_nodes = set() if before.settings.graph is None else set(before.settings.graph.nodes)
+    nodes = set() if after.settings.graph is None else set(after.settings.graph.nodes)
     growth = int(after.counts.sum() - before.counts.sum())
     return {key: counts[key] for key in COUNTS_IN_WORDS} | {
         "examples_removed": counts["examples_added"] - growth,

@@ -20,7 +20,7 @@ from ..corpus import Corpus
 from ..inputs.arguments import from_tensor
 from ..inputs.label_checks import class_labels, require_meant, respelled
 from ..model import Model
-from ...data.labels import is_integer
+from ...data.labels import is_integer, is_single
 from ...graphs.taxonomy import Taxonomy
 
 # %% ../../../nbs/07_classifier/maintenance/02_edits.ipynb #b4fc29ee
@@ -43,8 +43,7 @@ def as_list(values: Any) -> list[Any]:
     if values is None:
         return []
     values = from_tensor(values)
-    is_one = isinstance(values, str) or not isinstance(values, Iterable)
-    return [values] if is_one else list(values)
+    return [values] if is_single(values) else list(values)
 
 
 def _pairs(argument: str, given: Any) -> list[tuple[Any, Any]]:
@@ -58,7 +57,7 @@ def _pairs(argument: str, given: Any) -> list[tuple[Any, Any]]:
 def _renamings(rename: Any, merge: Any) -> dict[str, Any]:
     pairs = _pairs("rename", rename)
     for key, value in _pairs("merge", merge):
-        if isinstance(value, str) or not isinstance(value, Iterable):
+        if is_single(value):
             pairs.append((key, value))
         else:
             pairs += [(old, key) for old in as_list(value)]
@@ -131,7 +130,8 @@ class Edits:
                 f"Its ids are {listed(map(repr, ids.tolist()), 3) or 'none'}."
             )
         label_of_id = dict(zip(self.relabel, labels_like(self.relabel.values(), classes)))
-        labels = np.array([label_of_id.get(*row) for row in zip(ids, examples.labels)], object)
+        held = zip(ids, examples.labels)
+        labels = np.array([label_of_id.get(id_, label) for id_, label in held], object)
         goes = np.isin(ids, list(self.remove_ids)) | np.isin(labels.astype(str), list(self.remove))
         labels[goes] = None
         return labels
@@ -149,7 +149,8 @@ def _by_new_label(values: Mapping[str, Any], renamed: Mapping[str, Any]) -> dict
 def _deepest_common_node(taxonomy: Taxonomy, nodes: list[str]) -> str:
     rows = [taxonomy.row[node] for node in nodes]
     common = set.intersection(*[taxonomy.ancestors([row]) for row in rows])
-    return taxonomy.nodes[max(sorted(common), key=taxonomy.depths.__getitem__, default=rows[0])].id
+    deepest = max(sorted(common), key=lambda row: taxonomy.depths[row], default=rows[0])
+    return taxonomy.nodes[deepest].id
 
 
 def edited_settings(

@@ -68,11 +68,16 @@ class Rejection:
 
     def __init__(self, model: Model, x: np.ndarray, truth: np.ndarray) -> None:
         """`truth` has the rows' labels as text."""
-        blocks = [(block.best, block.in_scope_scores) for block in answer(model.predictor, x)]
-        codes, self.scores = map(np.concatenate, zip(*blocks))
+        codes = []
+        scores = []
+        for block in answer(model.predictor, x):
+            codes.append(block.best)
+            scores.append(block.in_scope_scores)
+
         labels = model.classes.labels.astype(str)
+        self.scores = np.concatenate(scores)
         self.is_in_scope = np.isin(truth, labels)
-        self.is_right = labels[codes] == truth
+        self.is_right = labels[np.concatenate(codes)] == truth
         self.thresholds = model.thresholds
 
     def _shares(self, rate: float) -> dict[str, float | None]:

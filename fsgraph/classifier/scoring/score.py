@@ -107,7 +107,8 @@ def _compare_arms(
     results = {name: run_arm(arm, test.x, truth, judged_in, precision) for name, arm in arms}
     own = results.get("graph", results["baseline"]).table
     counts = pd.Series(model.counts, index=model.classes.labels.astype(str))
-    rows = pd.DataFrame({name: result.table.predicted for name, result in results.items()}).assign(
+    predictions = {name: result.table.predicted for name, result in results.items()}
+    rows = pd.DataFrame(predictions).assign(
         hardness=results["baseline"].table.hardness,
         rank=own["rank"],
         confidence=own.confidence,

@@ -130,14 +130,15 @@ def model_of(tree: Tree) -> Model:
     points = Points(corpus, classes, examples, names, Geometry(**tree["geometry"]))
     families = [family_types[name](**constants) for name, constants in tree["families"].items()]
 
-    past_rows = [PastRow(**row) for row in tree["history"]["rows"]]
+    past = tree["history"]
+    past_rows = [PastRow(**row) for row in past["rows"]]
     return Model(
         predictor=Predictor(points, families, Blend(tree["blend"]), tree["frequencies"]),
         baseline=Blend(tree["baseline"]),
         report=tree["report"] and Report.from_json(tree["report"]),
         columns=tree["columns"],
         table_columns=tree["table_columns"],
-        history=History(**tree["history"] | {"rows": past_rows}),
+        history=History(past_rows, past["directions"], past["renamed"]),
         stored_thresholds=tree["thresholds"] and Thresholds(**tree["thresholds"]),
     )
 

@@ -86,6 +86,8 @@ website:
           - 07_classifier/07_calibration.ipynb
           - 07_classifier/08_fit.ipynb
           - 07_classifier/09_decisions.ipynb
+      - section: 7. Teaching the encoder
+        contents: "11_tuning/*.ipynb"
       - section: Results
         contents:
           - {text: The results in brief, href: results.ipynb}

@@ -11,6 +11,7 @@ if TYPE_CHECKING:
     from .analysis.evaluate import evaluate
     from .analysis.result import Result
     from .classifier.estimator import GraphClassifier
+    from .tuning.tune import tune
     from .data.episodes import Episodes, Sampler
     from .data.features import FeatureSet, part
     from .encoders.embedding import embed
@@ -42,6 +43,7 @@ __all__ = [
     "node_rows",
     "part",
     "train",
+    "tune",
 ]
 
 _MODULES = {
@@ -63,6 +65,7 @@ _MODULES = {
     "node_rows": "learners.contract",
     "part": "data.features",
     "train": "training.train",
+    "tune": "tuning.tune",
 }
 
 

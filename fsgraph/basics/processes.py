@@ -11,6 +11,7 @@ from collections.abc import Iterator
 from contextlib import contextmanager
 from dataclasses import dataclass
 from datetime import timedelta
+from typing import Any
 
 import torch
 from torch import distributed
@@ -65,6 +66,13 @@ class Worker:
         vote = torch.tensor([int(opinion)], device="cpu")
         distributed.all_reduce(vote, distributed.ReduceOp.MIN)
         return bool(vote)
+
+    def gather(self, value: Any) -> list[Any]:
+        """The `value` of every process, by rank. Each must ask."""
+        values = [value] * self.world_size
+        if self.world_size > 1:
+            distributed.all_gather_object(values, value)
+        return values
 
     def wait_for_the_others(self) -> None:
         """Return once every process has come this far."""

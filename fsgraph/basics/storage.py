@@ -131,7 +131,7 @@ def write_text(path: str | Path, text: str) -> None:
         draft.write_text(text, encoding="utf-8", errors="backslashreplace")
 
 # %% ../../nbs/10_basics/02_storage.ipynb #c51f1309
-FORMAT_VERSIONS = {"feature set": 1, "model": 3, "checkpoint": 2}
+FORMAT_VERSIONS = {"feature set": 1, "model": 3, "checkpoint": 2, "tuning record": 1}
 
 
 def require_version(path: str | Path, kind: str, meta: Mapping[str, Any]) -> None:

@@ -67,9 +67,9 @@ WEIGHT_DEVIATION = 0.2
 TEMPERATURE_DEVIATION = 0.5
 
 
-def prior_precision(start: np.ndarray) -> np.ndarray:
+def prior_precision(start: np.ndarray, deviation: float = WEIGHT_DEVIATION) -> np.ndarray:
     """P."""
-    each_alone = WEIGHT_DEVIATION**2 * np.eye(len(start))
+    each_alone = deviation**2 * np.eye(len(start))
     all_together = TEMPERATURE_DEVIATION**2 * np.outer(start, start)
     return np.linalg.inv(each_alone + all_together)
 
@@ -79,9 +79,11 @@ MOST_HALVINGS = 10
 LEAST_PROGRESS = 0.05  # in nats, over all rows
 
 
-def fit_weights(choices: Choices, start: np.ndarray) -> tuple[np.ndarray, np.ndarray]:
+def fit_weights(
+    choices: Choices, start: np.ndarray, deviation: float = WEIGHT_DEVIATION
+) -> tuple[np.ndarray, np.ndarray]:
     """θ, and each row's logits `[rows, candidates]` under the weights fitted without it."""
-    precision = prior_precision(start)
+    precision = prior_precision(start, deviation)
 
     def cost(theta: np.ndarray) -> float:
         strayed = theta - start

@@ -196,8 +196,8 @@ MOST_ROWS_FOR_NAMES = 5000
 
 def names_alone(names: Names, examples: Examples, frequencies: np.ndarray) -> Estimate | None:
     """The accuracy of the nearest name."""
-    share_of_row = frequencies / np.maximum(examples.counts, 1)
-    sample = examples.sample(MOST_ROWS_FOR_NAMES)
+    share_of_row = frequencies / np.maximum(examples.unseen.counts, 1)
+    sample = examples.unseen.sample(MOST_ROWS_FOR_NAMES)
     is_right = np.zeros(len(sample))
     for block in blocks(len(sample), size=256):
         scores = np.where(names.is_named, names.standard_scores(sample[block].x), -np.inf)

@@ -35,7 +35,8 @@ def texts_to_test(points: Points, kinds: Sequence[Kind]) -> np.ndarray:
     places = places[pd.notna(corpus.labels[places]) & (corpus.weights[places] == 1)]
     like_inputs = places[corpus.kinds[places] != Kind.DESCRIPTION]
     pool = like_inputs if len(like_inputs) >= len(points.classes) / 2 else places
-    return np.random.default_rng(0).permutation(pool)[:MOST_TESTED]
+    unseen = pool[~corpus.is_tuned_on[pool]]
+    return np.random.default_rng(0).permutation(unseen)[:MOST_TESTED]
 
 # %% ../../nbs/07_classifier/10_day_zero.ipynb #d6b0f322
 SAME = 0.85  # cosines in the classifier's space, chosen on training rows
@@ -71,8 +72,8 @@ def _trials(
     """Points, the places in the corpus of some rows that they lack, and the weight of each."""
     examples = points.examples
     reads_words = any(family.reads_words for family in families)
-    if reads_words and points.names is not None and len(examples) > 0 and not has_folds:
-        sample = examples.sample(MOST_TESTED)
+    sample = examples.unseen.sample(MOST_TESTED)
+    if reads_words and points.names is not None and len(sample) > 0 and not has_folds:
         yield replace(points, examples=examples[:0]), sample.places, sample.trust
 
     for family in families:

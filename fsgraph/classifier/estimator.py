@@ -135,11 +135,9 @@ class GraphClassifier(ClassifierMixin, BaseEstimator):
         pool = EMPTY if is_empty(unlabelled) else door._embed_unlabelled(unlabelled, encoder)
         rows = assemble(classes, encoder, rows, pool)
 
-        reads_texts = encoder is not None and encoder.identity.modality == "text"
-        model = fit_model(rows, classes, reads_texts=reads_texts)
-        model = replace(model, table_columns=door.table_columns_)
+        model = fit_model(rows, classes, encoder)
         columns = list(getattr(door, "feature_names_in_", []))
-        return self._set_fitted(replace(model, encoder=encoder, columns=columns))
+        return self._set_fitted(replace(model, columns=columns, table_columns=door.table_columns_))
 
     def partial_fit(
         self,

@@ -29,6 +29,12 @@ class Fold:
     stands_for: np.ndarray  # for each of those, how many rows, where not all could be tested
 
 
+def _hands(rows: Examples) -> int:
+    """The number of folds that the rows are dealt to. It is ten, unless the encoder was tuned."""
+    unseen_share = len(rows.unseen) / max(len(rows), 1)
+    return max(2, round(FOLDS * unseen_share))
+
+
 def _rank_in_class(codes: np.ndarray) -> np.ndarray:
     """For each row, how many rows of its class come before it."""
     counts = np.bincount(codes)
@@ -42,15 +48,19 @@ TESTED_PER_CUT_CLASS = 8
 ENOUGH_ROWS = 50
 
 
-def _cut_counts(counts: np.ndarray, turns: np.ndarray, fold: int) -> np.ndarray:
+def _cut_counts(rows: Examples, turns: np.ndarray, fold: int) -> np.ndarray:
     """How many rows each class keeps in this fold, if it is cut, and otherwise -1."""
+    counts = rows.counts
+    unseen_counts = rows.unseen.counts
+    hands = _hands(rows)
     cut_to = np.full(len(counts), -1)
     for count in (0, 1):
-        rows_to_judge_by = (count + 1) * np.sum(counts == count + 1)
+        rows_to_judge_by = unseen_counts[counts == count + 1].sum()
         needs_stand_ins = rows_to_judge_by < min(ENOUGH_ROWS, np.sum(counts == count) / 2)
         # A class's two turns are half of the folds apart.
-        has_its_turn = (turns + count * FOLDS // 2) % FOLDS == fold
-        cut_to[needs_stand_ins & has_its_turn & (counts > count + 1)] = count
+        has_its_turn = (turns + count * hands // 2) % hands == fold
+        can_be_cut = (counts > count + 1) & (counts - unseen_counts <= count)
+        cut_to[needs_stand_ins & has_its_turn & can_be_cut] = count
     return cut_to
 
 # %% ../../nbs/07_classifier/22_folds.ipynb #5a70028c
@@ -64,32 +74,35 @@ def _rank_in_order(rows: Examples, order: np.ndarray) -> np.ndarray:
     return rank
 
 
-def _deal(rows: Examples) -> np.ndarray:
-    """The fold of each row."""
+def _deal(rows: Examples, hands: int, all_counts: np.ndarray) -> np.ndarray:
+    """The fold of each row. `all_counts` include the rows that are not dealt."""
     counts = rows.counts
     rank = _rank_in_order(rows, np.random.default_rng(0).permutation(len(rows)))
-    if len(set(counts[counts > 0])) == 1 and counts.max() > 1:
-        return rank % FOLDS
-    return ((counts.cumsum() - counts)[rows.codes] + rank) % FOLDS
+    if len(set(all_counts[all_counts > 0])) == 1 and all_counts.max() > 1:
+        return rank % hands
+    return ((counts.cumsum() - counts)[rows.codes] + rank) % hands
 
 # %% ../../nbs/07_classifier/22_folds.ipynb #ce48e0b2
 def _folds_of_deal(
     rows: Examples, deal: np.ndarray, folds: int, most_tested: int
 ) -> Iterator[Fold]:
-    """The first few folds of a deal, which has a fold for each row."""
+    """The first few folds of a deal, which has a fold for each unseen row."""
     counts = rows.counts
+    fold_of_row = np.full(len(rows), -1)
+    fold_of_row[~rows.is_tuned_on] = deal
     rng = np.random.default_rng(0)
     order = rng.permutation(len(rows))
+    order = order[np.argsort(~rows.is_tuned_on[order], kind="stable")]  # a cut keeps the first
     rank = _rank_in_order(rows, order)
     turns = rng.permutation(rows.classes)
     can_be_spared = (counts[rows.codes] > 1) | (counts == 0).any()
 
     for fold in range(folds):
-        cut_to = _cut_counts(counts, turns, fold)[rows.codes]
+        cut_to = _cut_counts(rows, turns, fold)[rows.codes]
         is_cut = cut_to >= 0
         is_cut_off = is_cut & (rank >= cut_to)
         is_stand_in = is_cut_off & (rank < cut_to + TESTED_PER_CUT_CLASS)
-        is_candidate = is_stand_in | (~is_cut & can_be_spared & (deal == fold))
+        is_candidate = is_stand_in | (~is_cut & can_be_spared & (fold_of_row == fold))
 
         candidates = order[is_candidate[order]]
         one_class_after_another = _rank_in_class(rows.codes[candidates]).argsort(kind="stable")
@@ -103,14 +116,15 @@ def _folds_of_deal(
 
 def draw_folds(rows: Examples, most_tested: int = MOST_TESTED) -> Iterator[Fold]:
     """The folds. There are none if no row can be spared."""
-    folds = min(FOLDS, math.ceil(FOLDS * most_tested / max(len(rows), 1)))
-    return _folds_of_deal(rows, _deal(rows), folds, most_tested)
+    hands = _hands(rows)
+    folds = min(hands, math.ceil(hands * most_tested / max(len(rows.unseen), 1)))
+    return _folds_of_deal(rows, _deal(rows.unseen, hands, rows.counts), folds, most_tested)
 
 # %% ../../nbs/07_classifier/22_folds.ipynb #a5105a5e
 def folds_of_all_rows(rows: Examples) -> np.ndarray:
     """The fold of each row. Rows that share a vector share a fold."""
     _, first_of_group, group_of_row = np.unique(rows.groups, return_index=True, return_inverse=True)
-    return _deal(rows)[first_of_group[group_of_row]]
+    return _deal(rows, FOLDS, rows.counts)[first_of_group[group_of_row]]
 
 # %% ../../nbs/07_classifier/22_folds.ipynb #5717ab18
 RUN_FOLDS = 3
@@ -120,8 +134,9 @@ MOST_TESTED_IN_RUNS = 3000
 
 def draw_folds_of_runs(rows: Examples) -> Iterator[Fold]:
     """Folds that hold out rows together with those that came beside them."""
-    counts = rows.counts[rows.codes]
+    unseen = rows.unseen
+    counts = unseen.counts[unseen.codes]
     runs = np.maximum(np.ceil(counts / LONGEST_RUN).astype(int), RUN_FOLDS)  # in the row's class
-    run = _rank_in_order(rows, rows.places.argsort()) * runs // counts
-    deal = (rows.codes + run) % np.minimum(runs, FOLDS)
+    run = _rank_in_order(unseen, unseen.places.argsort()) * runs // counts
+    deal = (unseen.codes + run) % np.minimum(runs, FOLDS)
     return _folds_of_deal(rows, deal, RUN_FOLDS, MOST_TESTED_IN_RUNS)

@@ -85,7 +85,7 @@ def name_vectors(corpus: Corpus, classes: Classes) -> np.ndarray:
 
 def rows_to_test(names: Names, examples: Examples) -> tuple[np.ndarray, np.ndarray, np.ndarray]:
     """The vectors, codes and weights of the examples on which to fit the trust in `names`."""
-    tested = examples[names.is_named[examples.codes]].sample(MOST_TESTED_ROWS)
+    tested = examples[names.is_named[examples.codes]].unseen.sample(MOST_TESTED_ROWS)
     weights = tested.trust * np.minimum(1, MOST_COUNTED_PER_CLASS / tested.counts[tested.codes])
     return tested.x, tested.codes, weights
 

@@ -50,6 +50,19 @@ def _on_accuracy(model: Model, report: Report) -> str:
     return sentence
 
 
+def _on_tuning(model: Model) -> list[str]:
+    examples = model.points.examples
+    seen = examples.is_tuned_on
+    if not seen.any():
+        return []
+    if pd.isna(model.corpus.contents[examples.places[seen]]).any():
+        return [
+            "The encoder was tuned, perhaps on the examples that came as vectors, so those were "
+            "not held out. Give their texts instead."
+        ]
+    return [f"The encoder was tuned on {seen.sum():,} of the examples, which were not held out."]
+
+
 def _on_names(report: Report) -> str:
     if report.names == "absent":
         return "The classes' names were not used."
@@ -146,7 +159,7 @@ def summary_of(model: Model, changes: dict[str, Any] | None = None) -> str:
     report = model.report
     if report is None:
         return "This model comes from format 1, and has no estimate of its accuracy."
-    sentences = [_on_accuracy(model, report), *_on_update(changes)]
+    sentences = [_on_accuracy(model, report), *_on_tuning(model), *_on_update(changes)]
     copies = len(model.corpus.examples) - len(model.points.examples)
     if copies:
         sentences.append(f"{copies:,} examples repeat another, or nearly, and count once.")

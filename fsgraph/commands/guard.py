@@ -42,7 +42,7 @@ OUTPUT_KINDS = {
     "graph": {"plot": "plot", "suggest_mapping": "suggested mapping"},
     "evaluate": {"report": "report", "latex": "LaTeX table", "predictions": "table of predictions"},
 }
-FOLDER_FLAGS = {"train": ("out",), "reproduce": ("out", "work")}
+FOLDER_FLAGS = {"train": ("out",), "tune": ("out",), "reproduce": ("out", "work")}
 # In a folder of examples only the images are read, and in any other folder, anything may be.
 EXAMPLE_FLAGS = ("source", "inputs", "classes", "data")
 DATA_FLAGS = (
@@ -165,6 +165,6 @@ def protecting(args: Namespace) -> Iterator[None]:
             folder = Path(os.path.realpath(output)).parent
             if is_model and folder.is_dir() and not is_stream(output):
                 stack.enter_context(taking_turns(output))
-        if outputs or args.command == "train":
+        if outputs or args.command in ("train", "tune"):
             stack.enter_context(kept_behind(barriers_of(_files_read(args, DATA_FLAGS))))
         yield

@@ -6,7 +6,7 @@
 __all__ = ['DEFAULT_LEARNER', 'path', 'integer', 'number', 'switch', 'TAXONOMY_FLAGS', 'GRAPH_FLAGS', 'LABEL_TEXT', 'ENCODER',
            'SIZE', 'LAYOUT', 'several', 'UNLABELLED_COLUMN_FLAGS', 'COARSE_COLUMN', 'COLUMN_FLAGS', 'setting',
            'LONG_RUN_FLAGS', 'SEED', 'DEVICE', 'JSON', 'REPORT', 'EVALUATE', 'EMBED', 'GRAPH', 'MODEL', 'CLASSES',
-           'FIT', 'PREDICT', 'SCORE', 'UPDATE', 'SUGGEST', 'AUDIT', 'TRAIN', 'REPRODUCE', 'COMMANDS', 'one_of',
+           'FIT', 'TUNE', 'PREDICT', 'SCORE', 'UPDATE', 'SUGGEST', 'AUDIT', 'TRAIN', 'REPRODUCE', 'COMMANDS', 'one_of',
            'parse_way', 'parse_minutes', 'parse_setting', 'Flag', 'Command']
 
 # %% ../../nbs/09_commands/02_parser.ipynb #0f337df3
@@ -232,6 +232,25 @@ FIT = [
 ]
 
 # %% ../../nbs/09_commands/02_parser.ipynb #ccbc4507
+TUNE = [
+    path("source SOURCE", "a table of text and label (default: the taxonomy alone)", nargs="?"),
+    path("-o --out FOLDER", "for the tuned encoder", required=True),
+    Flag("--encoder NAME|FOLDER", "the sentence encoder to begin with (default: MiniLM)"),
+    Flag(
+        "--minutes M",
+        "keep the best weights so far after this long (default: 20)",
+        type=parse_minutes,
+        default=20,
+    ),
+    number("--passes N", "over the texts (default: from 6 for few texts to 1 for many)"),
+    CLASSES,
+    *COLUMN_FLAGS,
+    COARSE_COLUMN,
+    *GRAPH_FLAGS,
+    SEED,
+    DEVICE,
+]
+
 PREDICT = [
     MODEL,
     Flag(
@@ -354,7 +373,7 @@ REPRODUCE = [
     Flag(
         "experiment EXPERIMENT",
         "backbone, synthetic, table1 to table6, transductive, encoders, prior, gnn, "
-        "rivals, contests, classifier, signals, upkeep, suggest or defaults",
+        "rivals, contests, tuning, classifier, signals, upkeep, suggest or defaults",
     ),
     path("--data DIR", "the folder that holds the benchmarks"),
     path("--work DIR", "for checkpoints and finished stages (default: runs)", default=Path("runs")),
@@ -386,6 +405,7 @@ COMMANDS = [
     Command("evaluate", "measure what a label graph is worth, on paired episodes", EVALUATE),
     Command("embed", "turn images or texts into a feature set", EMBED),
     Command("fit", "fit a classifier for your own taxonomy", FIT),
+    Command("tune", "teach a sentence encoder your taxonomy and examples", TUNE),
     Command("predict", "classify images or texts with a saved model", PREDICT),
     Command("score", "rate a saved model on held-out examples", SCORE),
     Command("update", "change a saved model's examples, classes or taxonomy", UPDATE),

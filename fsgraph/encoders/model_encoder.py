@@ -7,6 +7,7 @@ __all__ = ['checked_items', 'ModelEncoder']
 
 # %% ../../nbs/03_encoders/20_model_encoder.ipynb #0d4c5231
 from collections.abc import Sequence
+from functools import cached_property
 from os import PathLike, fspath
 from typing import Any, Self
 
@@ -20,8 +21,9 @@ from ..basics.vectors import blocks, unit
 from .embedding import BLOCK
 from .encoder import Encoder, accounted_for, make_encoder
 from .loading import EncoderIdentity
-from .packing import pack, unpack, unpacked
+from .packing import pack, packed_file, unpack, unpacked
 from .text_side import embed_captions, has_text_side
+from .tuning_record import RECORD_FILE, TuningRecord
 
 # %% ../../nbs/03_encoders/20_model_encoder.ipynb #c8a16270
 def checked_items(items: Sequence[Any], modality: str) -> list[Any]:
@@ -69,6 +71,12 @@ class ModelEncoder:
             self._loaded = unpack(self.identity, self.files, self.device)
         return self._loaded
 
+    @cached_property
+    def tuning(self) -> TuningRecord:
+        """What `tune` has shown it, if anything."""
+        stored = packed_file(self.files, RECORD_FILE)
+        return TuningRecord() if stored is None else TuningRecord.from_json(stored)
+
     def embed(self, items: Sequence[Any]) -> np.ndarray:
         """The vectors `[n, dim]` of texts, image paths or pictures."""
         items = checked_items(items, self.identity.modality)
@@ -77,9 +85,12 @@ class ModelEncoder:
         bar = tqdm(desc="embedding", total=len(items), disable=None, leave=False, delay=3)
         with bar, accounted_for(items, self.loaded):
             for block in blocks(len(items), BLOCK):
-                vectors.append(self.loaded(items[block]).numpy())
+                vectors.append(self._embed_block(items[block]))
                 bar.update(len(vectors[-1]))
         return np.concatenate(vectors)
+
+    def _embed_block(self, items: Sequence[Any]) -> np.ndarray:
+        return self.loaded(items).numpy()
 
     def reads_names(self) -> bool:
         """Whether names can be embedded in the examples' space."""

@@ -33,6 +33,7 @@ EXPERIMENTS = {
     "encoders": "ours.encoders",
     "prior": "ours.prior",
     "contests": "ours.contests",
+    "tuning": "ours.graph_terms",
     "classifier": "ours.classifier",
     "signals": "ours.ablation",
     "upkeep": "ours.upkeep",

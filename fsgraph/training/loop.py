@@ -143,10 +143,12 @@ class _Run:
         self.worker.wait_for_the_others()
         self.tally = _Tally(Stretch())
 
-    def stop_if_out_of_time(self, steps_done: int, steps: int) -> None:
+    def stop_if_out_of_time(self, steps_done: int, steps: int, validate: bool) -> None:
         """Save the run where it stands, and raise `OutOfTime`."""
         if self.worker.all_agree(current_clock().allows("checkpoint")):
             return
+        if validate and self.tally.steps > 0:
+            self.end_stretch(steps_done)
         stretch = self.tally.read(steps_done)
         if self.worker.rank == 0:
             self.folder.save_last(self.objective, self.optimizers, self.log, stretch)
@@ -161,10 +163,12 @@ def run(
     *,
     seed: int = 0,
     parts: int | None = None,
+    validate_at_stop: bool = False,
 ) -> Path:
     """Train on the objective's device, and return the checkpoint that validated best.
 
     A run that is in the folder already is continued. `parts` is the P that it began with.
+    With `validate_at_stop`, the weights at which the time runs out may be the best, too.
     """
     worker = this_worker()
     parts = parts_of_run(schedule, worker, parts)
@@ -185,7 +189,7 @@ def run(
     )
     with progress, repeatable(next(objective.parameters()).device):
         for step in progress:
-            state.stop_if_out_of_time(step, schedule.steps)
+            state.stop_if_out_of_time(step, schedule.steps, validate_at_stop)
             with current_clock().timing("step"):
                 micro_batches = micro_batches_of(worker, step, parts)
                 state.tally.add(compute_gradient(model, micro_batches, seed, schedule.bf16))

@@ -1,8 +1,10 @@
+from dataclasses import replace
+
 import numpy as np
 import pytest
 
 from fsgraph.classifier.corpus import Corpus, Kind, distinct_examples
-from fsgraph.classifier.folds import MOST_TESTED, draw_folds
+from fsgraph.classifier.folds import MOST_TESTED, draw_folds, draw_folds_of_runs
 from fsgraph.data.near_copies import copy_groups
 
 
@@ -60,3 +62,13 @@ def test_a_rare_class_is_not_crowded_out_of_a_large_set():
 def test_classes_of_one_count_lose_their_rows_together():
     rows = rows_of([3] * 20)
     assert [set(rows[fold.is_kept].counts) for fold in draw_folds(rows)] == [{2}] * 3
+
+
+@pytest.mark.parametrize("counts", [[5] * 30, [30] * 10 + [1] * 10 + [0] * 10, [3, 9, 40]])
+def test_rows_that_the_encoder_was_tuned_on_are_never_tested(counts):
+    rows = rows_of(counts)
+    rows = replace(rows, is_tuned_on=np.arange(len(rows)) % 5 > 0)
+    for draw in (draw_folds, draw_folds_of_runs):
+        tested = np.concatenate([fold.tested for fold in draw(rows)])
+        assert len(tested) > 0 and not rows.is_tuned_on[tested].any()
+        assert not list(draw(replace(rows, is_tuned_on=np.ones(len(rows), bool))))

@@ -16,13 +16,14 @@ LAYERS = {
     "analysis": 5,
     "training": 6,
     "classifier": 7,
-    "experiments": 8,
-    "commands": 9,
-    "cli": 9,
-    "__main__": 9,
+    "tuning": 8,
+    "experiments": 9,
+    "commands": 10,
+    "cli": 10,
+    "__main__": 10,
 }
 # Any other name from `fsgraph` itself could come from any layer, so no module may import one.
-ABOVE_ALL = 10
+ABOVE_ALL = 11
 
 
 def imported_names(source, package):

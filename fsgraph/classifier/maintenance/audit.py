@@ -6,6 +6,7 @@
 __all__ = ['FEWEST_MIX_UPS', 'LEAST_CONFUSION', 'Audit']
 
 # %% ../../../nbs/07_classifier/maintenance/05_audit.ipynb #c7ddf31b
+import warnings
 from collections import Counter
 
 import numpy as np
@@ -28,6 +29,12 @@ class Audit:
     def __init__(self, model: Model) -> None:
         model.require_examples("be audited")
         examples = model.points.examples
+        if examples.is_tuned_on.any():
+            warnings.warn(
+                f"The encoder was tuned on {examples.is_tuned_on.sum():,} of the examples, and has "
+                "learned their wrong labels too. An audit finds more with the untuned encoder.",
+                stacklevel=2,
+            )
         self.model = model
         self.suggested = np.full(len(examples), -1)  # the most probable class; -1 if not judged
         self.of_suggestion = np.zeros(len(examples))  # its log-probability

@@ -28,7 +28,7 @@ from ..corpus import Corpus
 from ..decisions import Answers, answer
 from ..fit import refit
 from ..inputs.arguments import is_blank
-from ..inputs.assembly import copies_among
+from ..inputs.assembly import copies_among, with_tuning_marked
 from ..maintenance.audit import Audit
 from ..model import Model
 from ..out_of_scope import require_rate
@@ -128,8 +128,19 @@ def _are_copies_of(examples: Corpus, rows: Corpus, *, are_texts: bool) -> np.nda
     return np.isin(groups[len(examples) :], groups[: len(examples)])
 
 
+def _unseen_among(rows: Corpus, model: Model) -> Corpus:
+    is_tuned_on = with_tuning_marked(rows, model.encoder).is_tuned_on
+    if is_tuned_on.all() and len(rows) > 0:
+        raise InputError(
+            f"The model's encoder was tuned, and none of the {len(rows):,} rows is known to be new "
+            "to it. Give it texts that it has not learned from, and not their vectors."
+        )
+    return rows[~is_tuned_on]
+
+
 def new_rows_among(model: Model, rows: Corpus) -> Corpus:
     """The rows that are not the model's own examples, nor all but."""
+    rows = _unseen_among(rows, model)
     examples = model.corpus.examples
     if len(examples) == 0:
         return rows

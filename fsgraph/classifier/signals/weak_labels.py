@@ -29,7 +29,9 @@ def with_rows(points: Points, places: np.ndarray, codes: np.ndarray, trust: np.n
     codes = np.append(own.codes, codes)
     trust = np.append(own.trust, trust)
     groups = np.arange(len(places))
-    more = Examples(points.corpus.x, places, codes, groups, trust, trust, own.classes)
+    corpus = points.corpus
+    is_tuned_on = corpus.is_tuned_on[places]
+    more = Examples(corpus.x, places, codes, groups, trust, trust, is_tuned_on, own.classes)
     return replace(points, examples=more)
 
 

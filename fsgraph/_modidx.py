@@ -2431,6 +2431,8 @@ d = { 'settings': {'branch': 'main', 'doc_baseurl': '/', 'doc_host': '', 'git_ur
                                                                                                            'fsgraph/encoders/tuning_record.py'),
                                                 'fsgraph.encoders.tuning_record.TuningRecord.have_seen': ( '03_encoders/tuning_record.html#tuningrecord.have_seen',
                                                                                                            'fsgraph/encoders/tuning_record.py'),
+                                                'fsgraph.encoders.tuning_record.TuningRecord.in_folder': ( '03_encoders/tuning_record.html#tuningrecord.in_folder',
+                                                                                                           'fsgraph/encoders/tuning_record.py'),
                                                 'fsgraph.encoders.tuning_record.TuningRecord.to_json': ( '03_encoders/tuning_record.html#tuningrecord.to_json',
                                                                                                          'fsgraph/encoders/tuning_record.py'),
                                                 'fsgraph.encoders.tuning_record.digest_of_text': ( '03_encoders/tuning_record.html#digest_of_text',

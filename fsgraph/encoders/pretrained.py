@@ -10,6 +10,7 @@ import inspect
 from collections.abc import Callable, Sequence
 from dataclasses import dataclass, replace
 from functools import partial
+from pathlib import Path
 from typing import Any
 
 import torch
@@ -36,6 +37,7 @@ from fsgraph.encoders.sentences import (
     sentence_model,
     shortened,
 )
+from .tuning_record import TuningRecord
 
 # %% ../../nbs/03_encoders/02_pretrained.ipynb #426623c0
 DEFAULT_ENCODERS = {
@@ -175,8 +177,13 @@ def _sentences(
         short = [shortened(model, text) for text in texts]
         return model.encode(short, prompt=prompt, convert_to_tensor=True, show_progress_bar=False)
 
-    counter = partial(count_cut, model, prompt)
-    return Network(encode, prompt=prompt, token_limit=model.max_seq_length, count_cut=counter)
+    return Network(
+        encode,
+        prompt=prompt,
+        token_limit=model.max_seq_length,
+        count_cut=partial(count_cut, model, prompt),
+        trained_on=tuple(TuningRecord.in_folder(Path(name)).classes),
+    )
 
 # %% ../../nbs/03_encoders/02_pretrained.ipynb #cc3256c4
 def load_pretrained(

@@ -10,6 +10,7 @@ import hashlib
 import json
 from collections.abc import Iterable
 from dataclasses import asdict, dataclass, field
+from pathlib import Path
 from typing import Any, Self
 
 from ..basics.storage import FORMAT_VERSIONS, reading, require_version
@@ -32,6 +33,7 @@ class TuningRecord:
     outcome: dict[str, Any] = field(default_factory=dict)  # what the last tuning did and gained
     fingerprint: str | None = None  # of all that the last tuning depended on
     blends: list[dict[str, Any]] = field(default_factory=list)  # fitted before it
+    classes: list[str] = field(default_factory=list)  # of its examples, so they are not novel
     inputs: list[str] = field(default_factory=list)  # the digests of examples and coarse rows
     passages: list[str] = field(default_factory=list)  # and those of a taxonomy's texts
 
@@ -50,3 +52,8 @@ class TuningRecord:
             require_version(RECORD_FILE, _KIND, fields)
             del fields["version"]
             return cls(**fields)
+
+    @classmethod
+    def in_folder(cls, folder: Path) -> Self:
+        file = folder / RECORD_FILE
+        return cls.from_json(file.read_bytes()) if file.is_file() else cls()

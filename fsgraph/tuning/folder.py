@@ -121,8 +121,7 @@ class TunedFolder:
 
     @property
     def record(self) -> TuningRecord:
-        file = self.path / RECORD_FILE
-        return TuningRecord.from_json(file.read_bytes()) if file.is_file() else TuningRecord()
+        return TuningRecord.in_folder(self.path)
 
     def is_finished(self, fingerprint: str) -> bool:
         """Whether the tuning with this fingerprint is all here. Another one is refused."""

@@ -140,6 +140,7 @@ def _having_seen(record: TuningRecord, model: Model, rows: Corpus) -> TuningReco
     blends = [model.predictor.blend, model.predictor.wordless, *model.blends_before.values()]
     return replace(
         record,
+        classes=sorted({*record.classes, *map(str, rows.examples.labels)}),
         inputs=digests(record.inputs, LABELLED_INPUTS),
         passages=digests(record.passages, TEXTS),
         blends=[blend.weights for blend in blends if blend is not None],

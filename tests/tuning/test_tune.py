@@ -11,7 +11,7 @@ import safetensors.torch
 import torch
 from sentence_transformers import SentenceTransformer
 
-from fsgraph import GraphClassifier, LabelGraph, tune
+from fsgraph import FeatureSet, GraphClassifier, LabelGraph, tune
 from fsgraph.basics.clock import Clock
 from fsgraph.basics.errors import InputError
 from fsgraph.classifier.corpus import Kind
@@ -156,6 +156,12 @@ def test_the_blend_starts_from_the_untuned_one_while_most_examples_were_seen(tun
 
     assert starts(TRAIN)[0].weights == TunedFolder(tuned).record.blends[0]
     assert starts(pd.concat([TRAIN, TEST])) == []
+
+
+def test_its_classes_are_not_novel_to_an_evaluation(tuned, tmp_path, cli):
+    TEST.to_csv(tmp_path / "rows.csv", index=False)
+    cli("embed", tmp_path / "rows.csv", "--encoder", tuned, "-o", tmp_path / "features.npz")
+    assert FeatureSet.load(tmp_path / "features.npz").meta["trained_on"] == sorted(set(TRAIN.label))
 
 
 def test_a_second_tuning_remembers_the_first(tuned, tmp_path, accepted):

@@ -23,6 +23,7 @@ import pandas as pd
 
 from ...analysis.metrics import calibration_error
 from ...basics.intervals import Estimate, estimate
+from ...classifier.calibration import FEWEST_ROWS
 from ...classifier.estimator import GraphClassifier
 from ...encoders.model_encoder import ModelEncoder
 from fsgraph.experiments.ours.contest_data import (
@@ -220,7 +221,7 @@ def tuned_table(about: Row, contest: Contest, frozen: Row, tuned: Row) -> Tables
     """The row of one tuning."""
     gains = _right(tuned) - _right(frozen)
     has_no_example = ~contest.test.label.isin(contest.train.label).to_numpy()
-    is_a_mix = 1 < has_no_example.sum() < len(gains)
+    is_a_mix = FEWEST_ROWS <= has_no_example.sum() < len(gains)
     figures = {
         "frozen": _right(frozen).mean(),
         "top-1": estimate(_right(tuned)),
@@ -333,9 +334,8 @@ TEXT_STEPS = {
 TUNED_ROWS: list[tuple[str, int | None, str]] = [
     *[(name, size, MINILM) for name in LONG_TAILS for size in SIZES[name]],
     ("Occupations", 0, MINILM),
-    *[("Web of Science", size, MINILM) for size in (1, 8)],
+    ("Web of Science", 1, MINILM),
     *[(name, size, MINILM) for name in ("BANKING77", "CLINC150") for size in SIZES[name]],
-    *[(name, 5, MPNET) for name in ("BANKING77", "CLINC150")],
 ]
 _COARSE_ROWS = 8000
 SOURCE_ROWS = [

@@ -623,6 +623,8 @@ d = { 'settings': {'branch': 'main', 'doc_baseurl': '/', 'doc_host': '', 'git_ur
                                                                                                   'fsgraph/classifier/corpus.py'),
                                            'fsgraph.classifier.corpus.Examples.unseen': ( '07_classifier/corpus.html#examples.unseen',
                                                                                           'fsgraph/classifier/corpus.py'),
+                                           'fsgraph.classifier.corpus.Examples.without': ( '07_classifier/corpus.html#examples.without',
+                                                                                           'fsgraph/classifier/corpus.py'),
                                            'fsgraph.classifier.corpus.Examples.x': ( '07_classifier/corpus.html#examples.x',
                                                                                      'fsgraph/classifier/corpus.py'),
                                            'fsgraph.classifier.corpus.Kind': ( '07_classifier/corpus.html#kind',

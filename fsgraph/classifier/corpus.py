@@ -208,6 +208,10 @@ class Examples:
         """Those that are as new to the encoder as an input will be."""
         return self[~self.is_tuned_on]
 
+    def without(self, places: np.ndarray) -> Self:
+        """Those that are not at these places in the corpus."""
+        return self[~np.isin(self.places, places)]
+
     def sample(self, most: int) -> Self:
         """All of them, or a fixed random `most`."""
         return self[np.random.default_rng(0).permutation(len(self))[:most]]

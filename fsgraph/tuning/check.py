@@ -19,7 +19,7 @@ from ..basics.intervals import Estimate, estimate
 from ..classifier.calibration import FEWEST_ROWS
 from ..classifier.corpus import TEXTS
 from ..classifier.day_zero import texts_to_test, withheld_with
-from ..classifier.folds import draw_folds
+from ..classifier.folds import FOLDS, draw_folds
 from ..classifier.model import Model
 from ..classifier.names import Names
 from ..classifier.predictor import Predictor
@@ -42,8 +42,7 @@ def points_with(model: Model, x: np.ndarray, hidden: np.ndarray) -> Points:
     """The model's points with the vectors `x`, less the hidden rows."""
     points = model.points
     corpus = replace(model.corpus, x=x)
-    kept = points.examples[~np.isin(points.examples.places, hidden)]
-    examples = replace(kept, source=corpus.examples.x)
+    examples = replace(points.examples.without(hidden), source=corpus.examples.x)
     names = points.names and Names.of(name_vectors(corpus, model.classes), **points.names.numbers)
     return replace(points, corpus=corpus, examples=examples, names=names, withheld=hidden)
 
@@ -58,7 +57,8 @@ def score_of(logits: np.ndarray, truth: np.ndarray) -> float:
         log_p = log_softmax(logits / temperature, axis=1)
         return -log_p[np.arange(len(truth)), truth].mean()
 
-    return float(100 * np.exp(-minimize_scalar(loss, bounds=TEMPERATURES).fun))
+    least_loss = minimize_scalar(loss, bounds=TEMPERATURES).fun
+    return float(100 * np.exp(-least_loss))
 
 
 @dataclass(frozen=True, eq=False)
@@ -101,7 +101,7 @@ LARGEST_SHARE = 0.25  # of the examples, in two folds
 def _folds_as_splits(points: Points) -> list[Split]:
     examples = points.examples
     splits = []
-    for fold in draw_folds(examples, most_tested=10 * len(examples)):  # so that none is cut short
+    for fold in draw_folds(examples, most_tested=FOLDS * len(examples)):  # so none is cut short
         tested = np.random.default_rng(0).permutation(fold.tested)[:MOST_TESTED]
         splits.append(Split(examples.places[tested], examples.places[~fold.is_kept]))
     return splits
@@ -129,7 +129,8 @@ def _split_of_examples(model: Model) -> Split:
         return _typical_folds(model, folds)
     examples = model.points.examples
     can_be_spared = ~examples.is_disputed & (model.points.names is not None)
-    places = examples[can_be_spared].unseen.sample(int(LARGEST_SHARE * len(examples))).places
+    count = int(LARGEST_SHARE * len(examples))
+    places = examples[can_be_spared].unseen.sample(count).places
     return Split(places, places)
 
 

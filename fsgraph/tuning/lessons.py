@@ -10,6 +10,7 @@ __all__ = ['LONGEST_TEXT', 'BATCH', 'LENGTH_NOISE', 'MOST_PASSES', 'CHARACTERS_T
 import math
 from dataclasses import dataclass, replace
 from functools import cached_property
+from itertools import compress
 from typing import Self
 
 import numpy as np
@@ -38,9 +39,10 @@ class Lessons:
         if points.names is not None:
             kinds[Kind.NAME] = points.geometry.weight_for(points.names.trust)
         places, weights = replace(points, withheld=hidden).weighed(kinds)
-        examples = points.examples[~np.isin(points.examples.places, hidden)]
+        examples = points.examples.without(hidden)
         places = np.append(examples.places, places)
-        rows = replace(points.corpus[places], weights=np.append(examples.trust, weights))
+        weights = np.append(examples.trust, weights)
+        rows = replace(points.corpus[places], weights=weights)
         candidates = points.candidates(places)
         has_a_class = candidates.sum(1) > 0
         return cls(rows[has_a_class], candidates[has_a_class])
@@ -86,7 +88,9 @@ WORD_DROPOUT = 0.15  # chosen on training rows
 def perturbed(text: str) -> str:
     """A stretch of the text, less some words but never all. It draws from torch's generator."""
     words = text.split()
-    start = int(torch.randint(max(len(words) - LONGEST_TEXT, 0) + 1, ()))
+    last_start = max(len(words) - LONGEST_TEXT, 0)
+    start = int(torch.randint(last_start + 1, ()))
     words = words[start : start + LONGEST_TEXT]
     stays = (torch.rand(len(words)) >= WORD_DROPOUT).tolist()
-    return " ".join([word for word, it_stays in zip(words, stays) if it_stays] or words)
+    kept = list(compress(words, stays))
+    return " ".join(kept or words)

@@ -84,7 +84,7 @@ def tune(
     return folder.path
 
 # %% ../../nbs/11_tuning/04_tune.ipynb #ea0a3b70
-FEWEST_TESTED = 8  # on fewer rows, not even a wrecked encoder loses by more than the interval
+FEWEST_TESTED = 8  # a judgement, and not measured: fewer rows would choose by chance
 
 
 def tune_model(
@@ -116,13 +116,15 @@ def _keep_the_best(
 ) -> None:
     judge = tuning.judge
     assert judge.model.encoder is not None
-    log = load_checkpoint(checkpoints.last)[1]["log"]
+    _, header = load_checkpoint(checkpoints.last)
+    log = header["log"]
     steps_done = int(log[-1]["step"]) if log else 0
     outcome = Outcome.of(judge, steps_done, len(tuning.batches))
     record = replace(judge.model.encoder.tuning, fingerprint=fingerprint)
 
     if any(entry["validation"] > judge.untuned.score for entry in log):
-        tuning.load_state_dict(load_checkpoint(checkpoints.best)[0])
+        best, _ = load_checkpoint(checkpoints.best)
+        tuning.load_state_dict(best)
         judge.load(tuning.network.state_dict())
         outcome = outcome.with_marks(tuning.is_right.cpu().numpy(), judge.untuned)
         record = _having_seen(record, judge.model, tuning.lessons.rows)
@@ -133,7 +135,8 @@ def _keep_the_best(
 # %% ../../nbs/11_tuning/04_tune.ipynb #b29d9c22
 def _having_seen(record: TuningRecord, model: Model, rows: Corpus) -> TuningRecord:
     def digests(earlier: list[str], kinds: Sequence[Kind]) -> list[str]:
-        return sorted({*earlier, *map(digest_of_text, rows.contents[rows.places_of(*kinds)])})
+        texts = rows.contents[rows.places_of(*kinds)]
+        return sorted({*earlier, *map(digest_of_text, texts)})
 
     examples = model.corpus.examples
     rows += examples[np.isin(examples.groups, rows.examples.groups)]  # their copies too

@@ -225,7 +225,7 @@ def tuned_table(about: Row, contest: Contest, frozen: Row, tuned: Row) -> Tables
     figures = {
         "frozen": _right(frozen).mean(),
         "top-1": estimate(_right(tuned)),
-        "gain": estimate(gains),
+        "gain": _lead(tuned, frozen),
         "gain_with_no_example": estimate(gains[has_no_example]) if is_a_mix else None,
         "estimate": tuned["own"]["estimate"],
         "weights": "tuned" if tuned["outcome"]["state"] == "tuned" else "untuned",

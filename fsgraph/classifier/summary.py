@@ -13,7 +13,7 @@ import pandas as pd
 
 from ..basics.intervals import Estimate
 from .calibration import Report
-from .corpus import TEXTS, Kind
+from .corpus import NO_DIGEST, TEXTS, Kind
 from .model import Model
 from ..graphs.label_graph import LabelGraph
 
@@ -55,10 +55,10 @@ def _on_tuning(model: Model) -> list[str]:
     seen = examples.is_tuned_on
     if not seen.any():
         return []
-    if pd.isna(model.corpus.contents[examples.places[seen]]).any():
+    if NO_DIGEST in model.corpus.digests[examples.places[seen]]:
         return [
             "The encoder was tuned, perhaps on the examples that came as vectors, so those were "
-            "not held out. Give their texts instead."
+            "not held out. Give their texts or pictures instead."
         ]
     return [f"The encoder was tuned on {seen.sum():,} of the examples, which were not held out."]
 

@@ -14,22 +14,15 @@ from ..basics.errors import InputError
 from ..classifier.classes import Settings, all_classes
 from ..classifier.estimator import GraphClassifier
 from ..classifier.inputs.label_checks import require_meant
-from fsgraph.commands.options import (
-    read_classes,
-    read_columns,
-    read_graph,
-    require_graph_for_its_flags,
-)
-from .reading import rows_to_learn
+from .options import read_classes, read_columns
+from .reading import graph_for, rows_to_learn
 from ..data.features import FeatureSet, has_integer_labels
-from ..data.folders import folder_tree
 from ..data.labels import is_integer
 from ..data.sources import Source, open_source
 from ..encoders.embedding import encoder_to_keep
 from ..encoders.label_text import label_vectors
 from ..encoders.model_encoder import ModelEncoder
 from ..encoders.packing import pack
-from ..graphs.label_graph import LabelGraph
 from ..graphs.matching import as_mapping
 
 # %% ../../nbs/09_commands/07_fit.ipynb #a9f4609d
@@ -49,15 +42,6 @@ def _can_all_be_integers(settings: Settings) -> bool:
     return settings.graph is not None and all(map(is_integer, all_classes(settings, []).tolist()))
 
 # %% ../../nbs/09_commands/07_fit.ipynb #0765bb2f
-def _graph_for(source: Source | FeatureSet | None, args: Namespace) -> LabelGraph | None:
-    """The one that was given, or else the tree of nested folders."""
-    folders = {} if source is None else source.meta.get("folders", {})
-    if args.graph is None and any(len(folder) > 1 for folder in folders.values()):
-        return folder_tree(folders)
-    require_graph_for_its_flags(args)
-    return read_graph(args, args.graph)
-
-
 def _fitted(args: Namespace) -> GraphClassifier:
     if args.source is None and (args.classes is None or args.no_names):
         raise InputError(
@@ -67,7 +51,7 @@ def _fitted(args: Namespace) -> GraphClassifier:
     source = None if args.source is None else open_source(args.source, "train", columns)
     rows = rows_to_learn(source)
     settings = Settings(
-        graph=_graph_for(source, args),
+        graph=graph_for(source, args),
         classes=read_classes(args.classes, columns),
         mapping=as_mapping(args.mapping) or None,
         keep_unknown=args.keep_unknown,

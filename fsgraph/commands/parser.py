@@ -233,16 +233,17 @@ FIT = [
 
 # %% ../../nbs/09_commands/02_parser.ipynb #ccbc4507
 TUNE = [
-    path("source SOURCE", "a table of text and label (default: the taxonomy alone)", nargs="?"),
+    path("source SOURCE", "texts or pictures with labels (default: the taxonomy alone)", nargs="?"),
     path("-o --out FOLDER", "for the tuned encoder", required=True),
-    Flag("--encoder NAME|FOLDER", "the sentence encoder to begin with (default: MiniLM)"),
+    Flag("--encoder NAME|FOLDER", "the encoder to begin with (default: MiniLM, or DINOv2)"),
+    SIZE,
     Flag(
         "--minutes M",
         "keep the best weights so far after this long (default: 20)",
         type=parse_minutes,
         default=20,
     ),
-    number("--passes N", "over the texts (default: from 6 for few texts to 1 for many)"),
+    number("--passes N", "over the inputs (default: from 6 for few to 1 for many)"),
     CLASSES,
     *COLUMN_FLAGS,
     COARSE_COLUMN,
@@ -405,7 +406,7 @@ COMMANDS = [
     Command("evaluate", "measure what a label graph is worth, on paired episodes", EVALUATE),
     Command("embed", "turn images or texts into a feature set", EMBED),
     Command("fit", "fit a classifier for your own taxonomy", FIT),
-    Command("tune", "teach a sentence encoder your taxonomy and examples", TUNE),
+    Command("tune", "teach an encoder your taxonomy and examples", TUNE),
     Command("predict", "classify images or texts with a saved model", PREDICT),
     Command("score", "rate a saved model on held-out examples", SCORE),
     Command("update", "change a saved model's examples, classes or taxonomy", UPDATE),

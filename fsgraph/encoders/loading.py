@@ -116,8 +116,8 @@ _NOT_NEEDED = ("pooler.", "mask_token", "num_batches_tracked", "position_ids")
 
 def load_whole(
     architecture: Any, name: str, commit: str | None, tower: str = "", **options: Any
-) -> tuple[Any, bool]:
-    """A model of transformers in float32, and whether its pooler is random.
+) -> tuple[Any, set[str]]:
+    """A model of transformers in float32, and the names of its weights that are random.
 
     If it has a part called `tower`, only that part has to be whole.
     """
@@ -132,7 +132,7 @@ def load_whole(
     prefix = tower if hasattr(model, tower) else ""
     missing = [key for key in report["missing_keys"] if key.startswith(prefix)]
     require_no_gaps(name, [key for key in missing if not any(part in key for part in _NOT_NEEDED)])
-    return model.float(), any("pooler.dense" in key for key in missing)
+    return model.float(), set(report["missing_keys"])
 
 
 def require_no_gaps(name: str, missing: Collection[str]) -> None:

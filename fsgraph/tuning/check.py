@@ -4,10 +4,11 @@
 
 # %% auto #0
 __all__ = ['TEMPERATURES', 'MOST_TESTED', 'PLENTY', 'WANTED', 'LARGEST_SHARE', 'Split', 'points_with', 'score_of', 'Marks',
-           'mark', 'does_harm', 'hold_out']
+           'Validation', 'does_harm', 'hold_out']
 
 # %% ../../nbs/11_tuning/01_check.ipynb #ca132011
 from dataclasses import dataclass, replace
+from functools import cached_property
 from itertools import combinations
 from typing import Self
 
@@ -75,15 +76,28 @@ class Marks:
         return estimate(gains) if len(gains) > 1 else None
 
 
-def mark(model: Model, x: np.ndarray, split: Split) -> Marks:
-    """Those of the encoder that gives the corpus the vectors `x`."""
-    points = points_with(model, x, split.hidden)
-    predictor = Predictor(points, model.predictor.families, model.predictor.blend)
-    rows = points.corpus[split.tested]
-    truth = rows.codes(model.classes.labels)
-    logits = np.concatenate([block.logits for block in predictor.scores(rows.x, rows.contents)])
-    is_right = 100.0 * (logits.argmax(1) == truth)
-    return Marks(score_of(logits, truth), is_right, predictor.counts[truth] == 0)
+@dataclass(frozen=True, eq=False)
+class Validation:
+    """A model that has the untuned encoder, and the rows that it is asked about."""
+
+    model: Model
+    split: Split
+
+    def mark(self, x: np.ndarray) -> Marks:
+        """Those of the encoder that gives the corpus the vectors `x`."""
+        fitted = self.model.predictor
+        points = points_with(self.model, x, self.split.hidden)
+        predictor = Predictor(points, fitted.families, fitted.blend)
+        rows = points.corpus[self.split.tested]
+        truth = rows.codes(self.model.classes.labels)
+        blocks = predictor.scores(rows.x, rows.contents)
+        logits = np.concatenate([block.logits for block in blocks])
+        is_right = 100.0 * (logits.argmax(1) == truth)
+        return Marks(score_of(logits, truth), is_right, predictor.counts[truth] == 0)
+
+    @cached_property
+    def untuned(self) -> Marks:
+        return self.mark(self.model.corpus.x)
 
 # %% ../../nbs/11_tuning/01_check.ipynb #30fcf75a
 def does_harm(tuned: Marks, untuned: Marks) -> bool:
@@ -112,7 +126,7 @@ def _typical_folds(model: Model, folds: list[Split]) -> Split:
     if size >= PLENTY or len(folds) == 1:
         return folds[0]
     takes_two = size < WANTED and 2 * size <= LARGEST_SHARE * len(model.points.examples)
-    is_right = {fold: mark(model, model.corpus.x, fold).is_right for fold in folds}
+    is_right = {fold: Validation(model, fold).untuned.is_right for fold in folds}
 
     def accuracy(some: tuple[Split, ...]) -> float:
         return np.concatenate([is_right[fold] for fold in some]).mean()

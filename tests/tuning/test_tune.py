@@ -2,7 +2,6 @@ import itertools
 import json
 import stat
 from copy import deepcopy
-from dataclasses import replace
 
 import numpy as np
 import pandas as pd
@@ -23,6 +22,7 @@ from fsgraph.tuning import objective
 from fsgraph.tuning.check import Marks, does_harm, hold_out
 from fsgraph.tuning.folder import TunedFolder
 from fsgraph.tuning.lessons import Lessons
+from fsgraph.tuning.tunable import SHARE_OF_THE_WAY
 
 PASSES = 4
 
@@ -83,15 +83,13 @@ def have_equal_weights(folder, other):
 def test_the_best_check_is_kept_and_its_gain_is_told(toy, tmp_path, monkeypatch):
     checked = []
 
-    def better_only_at_first(judge, trained):
-        judge.load(trained)
-        checked.append(deepcopy(judge.network.transformers_model.state_dict()))
-        is_right = np.full(48, 100.0) if len(checked) == 1 else judge.untuned.is_right
-        return replace(
-            judge.untuned, score=judge.untuned.score + 1 / len(checked), is_right=is_right
-        )
+    def better_only_at_first(tuning):
+        with tuning.network.part_of_the_way(SHARE_OF_THE_WAY):
+            checked.append(deepcopy(tuning.network.network.transformers_model.state_dict()))
+        tuning.is_right.fill_(100 if len(checked) == 1 else 0)
+        return tuning.validation.untuned.score + 1 / len(checked)
 
-    monkeypatch.setattr(objective.Judge, "mark", better_only_at_first)
+    monkeypatch.setattr(objective.Tuning, "validate", better_only_at_first)
     kept = weights_in(tune_on(TRAIN, toy, tmp_path, passes=2))
     assert all(torch.equal(kept[name], checked[0][name]) for name in kept)
     assert not all(torch.equal(kept[name], checked[1][name]) for name in kept)
@@ -111,7 +109,7 @@ def test_the_folder_is_an_ordinary_one_with_no_text_and_no_path(toy, tuned):
 def test_labels_that_were_learned_by_heart_do_not_raise_the_estimate(toy, tmp_path, monkeypatch):
     accept_the_latest(monkeypatch)
     monkeypatch.setattr(objective, "LEARNING_RATE", 5e-3)
-    monkeypatch.setattr(objective, "SHARE_OF_THE_WAY", 1.0)
+    monkeypatch.setattr("fsgraph.tuning.tune.SHARE_OF_THE_WAY", 1.0)
     monkeypatch.setattr("fsgraph.tuning.lessons.WORD_DROPOUT", 0)
     noise = TRAIN.assign(label=np.random.default_rng(0).permutation(TRAIN.label))
     folder = tune_on(noise, toy, tmp_path, passes=40)
@@ -137,7 +135,7 @@ def test_only_unseen_rows_are_held_out_also_after_saving_and_updating(tuned, tmp
 
 def test_rows_that_only_the_encoder_has_seen_are_not_scored(tuned):
     classifier = fitted(tuned, TEST)
-    seen = TRAIN[TunedFolder(tuned).record.have_seen(TRAIN.text, are_inputs=True)]
+    seen = TRAIN[TRAIN.text.map(digest_of_text).isin(TunedFolder(tuned).record.inputs)]
     with pytest.raises(InputError, match="none of the 192 rows"):
         classifier.score_report(seen.text, seen.label)
 
@@ -170,10 +168,7 @@ def test_a_second_tuning_remembers_the_first(tuned, tmp_path, accepted):
 
 
 def test_weights_that_are_no_better_are_not_kept(tuned, tmp_path, monkeypatch):
-    def worse(judge, _weights):
-        return replace(judge.untuned, score=judge.untuned.score - 1)
-
-    monkeypatch.setattr(objective.Judge, "mark", worse)
+    monkeypatch.setattr(objective.Tuning, "validate", lambda one: one.validation.untuned.score - 1)
     folder = tune_on(TEST, tuned, tmp_path, passes=1)
     assert have_equal_weights(folder, tuned)
     assert TunedFolder(folder).record.inputs == TunedFolder(tuned).record.inputs
@@ -215,7 +210,7 @@ def test_a_finished_folder_is_never_changed(toy, tuned):
     state = torch.get_rng_state()
     tune_on(TRAIN, toy, tuned, passes=PASSES)
     for encoder, table in [(toy, TEST), (tuned, TRAIN)]:
-        with pytest.raises(InputError, match="other texts"):
+        with pytest.raises(InputError, match="other inputs"):
             tune_on(table, encoder, tuned, passes=PASSES)
     with pytest.raises(InputError, match="other files"):
         tune_on(TRAIN, toy, toy)
@@ -270,7 +265,7 @@ def test_no_copy_of_a_tested_row_is_a_lesson_and_a_coarse_row_has_its_branch(
     classifier = GraphClassifier(taxonomy, encoder=toy)
     model = classifier.fit(texts, y, coarse=["low"] * len(y)).model_
     split = hold_out(model)
-    lessons = Lessons.of(model.points, split.hidden)
+    lessons = Lessons.of(model, split.hidden)
 
     tested = set(map(digest_of_text, model.corpus.contents[split.tested]))
     assert tested.isdisjoint(map(digest_of_text, lessons.rows.contents))
@@ -295,6 +290,11 @@ def test_a_mistake_is_named(toy, tmp_path, arguments, options, message):
     with pytest.raises(ValueError, match=message):
         tune(*arguments, encoder=toy, out=tmp_path, **options)
     assert not any(tmp_path.iterdir())
+
+
+def test_rows_with_no_label_are_passed_over(toy, tuned, tmp_path, accepted):
+    texts, y = [*TRAIN.text, *TEST.text], [*TRAIN.label, *[None] * len(TEST)]
+    assert have_equal_weights(tuned, tune(None, texts, y, encoder=toy, out=tmp_path, passes=PASSES))
 
 
 def test_a_record_of_a_later_release_is_refused(toy, tmp_path):

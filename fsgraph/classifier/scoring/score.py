@@ -133,7 +133,7 @@ def _unseen_among(rows: Corpus, model: Model) -> Corpus:
     if is_tuned_on.all() and len(rows) > 0:
         raise InputError(
             f"The model's encoder was tuned, and none of the {len(rows):,} rows is known to be new "
-            "to it. Give it texts that it has not learned from, and not their vectors."
+            "to it. Give it inputs that it has not learned from, and not their vectors."
         )
     return rows[~is_tuned_on]
 

@@ -4,13 +4,13 @@
 
 # %% auto #0
 __all__ = ['WALKS', 'FRESH_TEXTS', 'TERMS', 'SECTORS', 'HELD_OUT', 'PASSES', 'WithGraph', 'SoftTargets', 'WithNames',
-           'GraphLossOnNames', 'AncestorsNames', 'Exclusions', 'judge_of', 'arm_marks', 'term_table', 'tuning']
+           'GraphLossOnNames', 'AncestorsNames', 'Exclusions', 'validation_of', 'arm_marks', 'term_table', 'tuning']
 
 # %% ../../../nbs/08_experiments/ours/17_graph_terms.ipynb #a34097e4
 import tempfile
-from collections.abc import Sequence
 from dataclasses import replace
 from pathlib import Path
+from typing import Any
 
 import numpy as np
 import pandas as pd
@@ -26,6 +26,7 @@ from ...classifier.levels import ancestor_levels
 from ...encoders.model_encoder import ModelEncoder
 from ...encoders.pretrained import DEFAULT_ENCODERS
 from .contest_data import read_contest, tunable_encoder
+from .tuned_pictures import tuned_pictures
 from ..running.bench import Bench
 from ..running.record import Row
 from ..running.stages import Call, Measurement, Outline, Tables, gather
@@ -36,9 +37,9 @@ from ...graphs.passages import passages_of
 from ...graphs.walks import Edges
 from ...training.checkpoints import RunFolder
 from ...training.loop import run
-from ...tuning.check import Split
+from ...tuning.check import Split, Validation
 from ...tuning.lessons import Lessons, draw_batches
-from ...tuning.objective import CENTROID_SCALE, Judge, Tuning, candidates_loss
+from ...tuning.objective import CENTROID_SCALE, Tuning, candidates_loss
 
 # %% ../../../nbs/08_experiments/ours/17_graph_terms.ipynb #8159b26f
 WALKS = {"window": 4, "p": 1, "q": 2}  # a q above 1 keeps a walk near its start
@@ -50,17 +51,15 @@ class WithGraph(Tuning):
 
     weight = 0.3  # of that term; it was not searched
 
-    def __init__(
-        self, judge: Judge, lessons: Lessons, batches: Sequence[np.ndarray], classes: Classes
-    ) -> None:
-        super().__init__(judge, lessons, batches)
+    def __init__(self, classes: Classes, *arguments: Any) -> None:
+        super().__init__(*arguments)
         assert classes.graph is not None
         self.classes = classes
         self.taxonomy = classes.graph.taxonomy
         self.class_rows = classes.graph.index(classes.labels)
         self.context = nn.Buffer(context_matrix(Edges(self.taxonomy), **WALKS), persistent=False)
         self.prepare()
-        self.to(judge.network.device)
+        self.to(self.network.device)
 
     def prepare(self) -> None:
         """Work out what the term needs."""
@@ -84,9 +83,10 @@ class SoftTargets(WithGraph):
 class WithNames(WithGraph):
     def prepare(self) -> None:
         self.names = np.array([node.name for node in self.taxonomy.nodes], object)
-        self.names[self.class_rows] = self.judge.model.classes.names  # which a shuffle moves
-        assert self.judge.model.encoder is not None
-        vectors = self.judge.model.encoder.embed_names(self.names.tolist())
+        model = self.validation.model
+        self.names[self.class_rows] = model.classes.names  # which a shuffle moves
+        assert model.encoder is not None
+        vectors = model.encoder.embed_names(self.names.tolist())
         self.name_vectors: Tensor = nn.Buffer(torch.from_numpy(vectors))
 
     def with_fresh(self, nodes: Tensor) -> Tensor:
@@ -145,7 +145,7 @@ HELD_OUT = 1500
 PASSES = {1000: 2, None: 1}  # by the contest's number of examples
 
 
-def judge_of(bench: Bench, size: int | None) -> Judge:
+def validation_of(bench: Bench, size: int | None) -> Validation:
     """One whose model has the held-out rows last."""
     contest = read_contest(bench, "NAICS", None)
     sectors = bench.pick(smoke=("",), cpu=SECTORS)
@@ -163,23 +163,25 @@ def judge_of(bench: Bench, size: int | None) -> Judge:
     model = classifier.fit(list(rows.text), list(rows.label)).model_
     places = model.points.examples.places
     tested = places[places >= len(examples)]
-    return Judge(model, Split(tested, tested), choose_device(bench.device))
+    return Validation(model, Split(tested, tested))
 
 
 def arm_marks(
-    bench: Bench, size: int | None, judge: Judge, term: str | None = None, shuffle: bool = False
+    bench: Bench,
+    size: int | None,
+    validation: Validation,
+    term: str | None = None,
+    shuffle: bool = False,
 ) -> list[float]:
     """100 or 0 for each held-out row, after a tuning with this term."""
-    lessons = Lessons.of(judge.model.points, judge.split.hidden)
+    lessons = Lessons.of(validation.model, validation.split.hidden)
     batches = draw_batches(lessons.lengths, PASSES[size], bench.seed)
-    classes = judge.model.classes
+    classes = validation.model.classes
     assert classes.graph is not None
     if shuffle:
         classes = replace(classes, graph=shuffled(classes.graph, bench.seed))
-    if term is None:
-        objective = Tuning(judge, lessons, batches)
-    else:
-        objective = TERMS[term](judge, lessons, batches, classes)
+    arguments = (validation, lessons, batches, choose_device(bench.device))
+    objective = Tuning(*arguments) if term is None else TERMS[term](classes, *arguments)
     with tempfile.TemporaryDirectory() as scratch:
         schedule = replace(objective.schedule, validations=1)
         run(objective, schedule, RunFolder(Path(scratch), {}), seed=bench.seed)
@@ -197,15 +199,18 @@ def term_table(about: Row, without: list[float], true: list[float], control: lis
 
 
 def tuning(bench: Bench) -> Outline:
-    """Each term with few examples and with all."""
+    """Each term with few examples and with all, and pictures at two sizes."""
     parts = []
     reads = bench.describe("long-tail/naics")
     sizes: list[int | None] = bench.pick(smoke=[None], cpu=list(PASSES))
     for size in sizes:
-        inputs = (arm_marks, bench, size, Call(judge_of, bench, size))
+        inputs = (arm_marks, bench, size, Call(validation_of, bench, size))
         without = Measurement("tuning", *inputs, reads=reads)
         for term in TERMS:
             arms = [Measurement("tuning", *inputs, term, one, reads=reads) for one in (False, True)]
             about = {"examples": "all" if size is None else f"of {size:,}", "method": term}
             parts.append(Call(term_table, about, without, *arms))
+    reads = bench.describe("tiny-imagenet")
+    for pixels in bench.pick(smoke=[16], cpu=[112, 224]):
+        parts.append(Measurement("pictures", tuned_pictures, bench, pixels, reads=reads))
     return {"tables": Call(gather, parts)}

@@ -33,6 +33,7 @@ website:
           - 01_graphs/03_label_graph.ipynb
           - 01_graphs/04_walks.ipynb
           - 01_graphs/05_context.ipynb
+          - 01_graphs/18_links.ipynb
       - section: 2. Episodes, and how to measure a gain
         contents:
           - 05_analysis/00_measuring.ipynb
@@ -68,6 +69,7 @@ website:
           - 04_learners/prior/01_process.ipynb
           - 04_learners/prior/02_likelihood.ipynb
           - 04_learners/prior/03_learner.ipynb
+          - 04_learners/prior/07_trust.ipynb
           - 08_experiments/ours/01_prior.ipynb
       - section: 6. The classifier
         contents:

@@ -6,7 +6,7 @@
 __all__ = ['PERMUTATIONS', 'Pass', 'passes_of', 'run_arms']
 
 # %% ../../nbs/05_analysis/02_arms.ipynb #34b490ad
-from collections.abc import Iterator, Mapping
+from collections.abc import Iterator, Mapping, Sequence
 from dataclasses import dataclass, replace
 
 import numpy as np
@@ -19,12 +19,12 @@ from .result import ARMS, Record, Result, Settings
 from ..basics.runtime import choose_device, seeded
 from ..data.episodes import Plan
 from ..data.features import FeatureSet, part
-from ..graphs.label_graph import LabelGraph, shuffled
+from ..graphs.label_graph import LabelGraph, misplaced, shuffled
 from ..learners.contract import Learner, extras_of
 
 # %% ../../nbs/05_analysis/02_arms.ipynb #a6bc4883
 PERMUTATIONS = 5
-_NEED_A_GRAPH = ("graph", "shuffled", "graph_text")
+_NEED_A_GRAPH = ("graph", "shuffled", "misplaced", "graph_text")
 
 
 @dataclass(frozen=True)
@@ -35,15 +35,21 @@ class Pass:
     span: range
 
 
-def passes_of(arm: str, graph: LabelGraph | None, episodes: int, seed: int) -> Iterator[Pass]:
+def passes_of(
+    arm: str, graph: LabelGraph | None, episodes: int, seed: int, tested: Sequence[str] = ()
+) -> Iterator[Pass]:
     """The passes of one arm. Between them they cover each episode once."""
     if graph is None or arm not in _NEED_A_GRAPH:
         yield Pass(None, range(episodes))
-    elif arm == "shuffled":
+    elif arm in ("shuffled", "misplaced"):
         shares = np.array_split(np.arange(episodes), min(PERMUTATIONS, episodes))
         for number, share in enumerate(shares):
             permutation_seed = PERMUTATIONS * seed + number  # no two seeds share one
-            yield Pass(shuffled(graph, permutation_seed), range(share[0], share[-1] + 1))
+            if arm == "shuffled":
+                wrong = shuffled(graph, permutation_seed)
+            else:
+                wrong = misplaced(graph, tested, permutation_seed)
+            yield Pass(wrong, range(share[0], share[-1] + 1))
     else:
         yield Pass(graph, range(episodes))
 
@@ -90,7 +96,7 @@ def run_arms(
     total = len(arms) * len(plan)
     with tqdm(total=total, unit="episode", disable=hide, leave=False, delay=1) as bar:
         for arm in arms:
-            for one in passes_of(arm, graph, len(plan), settings.seed):
+            for one in passes_of(arm, graph, len(plan), settings.seed, plan.names):
                 with seeded(settings.seed):
                     run_pass(arm, one, bar)
 

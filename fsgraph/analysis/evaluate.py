@@ -8,7 +8,7 @@ __all__ = ['evaluate']
 # %% ../../nbs/05_analysis/01_evaluate.ipynb #1dcfdf8e
 import inspect
 from collections.abc import Callable, Iterable, Mapping
-from dataclasses import asdict, dataclass, replace
+from dataclasses import asdict, dataclass, fields, replace
 from functools import cache, partial
 from pathlib import Path
 from typing import Any
@@ -38,6 +38,7 @@ from fsgraph.data.features import (
     training_classes,
     with_split,
 )
+from ..graphs.context import Walks
 from ..graphs.label_graph import LabelGraph, as_graph
 from ..learners.catalog import make_learner
 from ..learners.contract import Learner, extras_of, name_of
@@ -205,13 +206,14 @@ def _first_candidate(make: _Maker, grid: Grid) -> Any:
 
 # %% ../../nbs/05_analysis/01_evaluate.ipynb #dcfa9cfe
 _OF_THE_GRAPH = {
+    *(field.name for field in fields(Walks)),
+    "checks_places",
     "dense",
     "form",
     "graph_similarity",
     "rescaled",
     "similarity",
     "temperature",
-    "window",
 }
 
 
@@ -243,7 +245,9 @@ def evaluate(
     device: str | None = None,
     progress: bool = True,
 ) -> Result:
-    """Run a learner on the same episodes without the graph, with it, and with it shuffled.
+    """Run a learner on the same episodes without the graph, with it, and with two wrong ones.
+
+    In one all classes are shuffled, and in the other only the tested classes are misplaced.
 
     features: labelled vectors. If they have no split, half of the classes are drawn as novel.
     learner: a name such as "prior" or "cosine", an object that follows `Learner`, or a dictionary
@@ -285,6 +289,7 @@ def evaluate(
         arms = ["baseline"] if selected is None else SEARCHED_ARMS
         choices = run_search(make, grid, _lazy_scorer(data, selected, task, device), arms=arms)
         learners = learners_of(make, choices)
+    learners["misplaced"] = learners["graph"]
     if label_text is not None:
         learners |= _text_arms(learners, label_text)
 

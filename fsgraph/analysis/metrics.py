@@ -14,6 +14,7 @@ import pandas as pd
 
 from ..basics.intervals import Jackknife, estimate
 from ..graphs.label_graph import LabelGraph
+from ..graphs.links import require_hierarchy
 from ..graphs.taxonomy import ancestor_matrix
 
 # %% ../../nbs/05_analysis/07_metrics.ipynb #617983fa
@@ -59,6 +60,7 @@ def coverage(
 # %% ../../nbs/05_analysis/07_metrics.ipynb #1357a9c2
 def severity(graph: LabelGraph, truth: pd.Series, predicted: pd.Series) -> np.ndarray:
     """The severity of each prediction."""
+    require_hierarchy(graph.taxonomy, "The severity of a mistake")
     codes, labels = pd.factorize(pd.concat([truth, predicted]))
     true_codes, predicted_codes = np.split(codes, 2)
     ancestry = ancestor_matrix(graph.taxonomy, graph.index(labels))  # [labels, nodes], 0 or 1

@@ -155,18 +155,17 @@ def _details(rows: pd.DataFrame, graph: LabelGraph | None) -> Sections:
     confused = confusions(rows, arms).rename(index=names).reset_index()
     sections["Confusions"] = ("The commonest mistakes, as counts.", confused)
 
-    if graph is not None and "graph" in arms:
-        text = (
+    if graph is None or "graph" not in arms:
+        return sections
+    text = f"{len(graph.nodes):,} nodes and {len(graph.edges):,} edges."
+    if graph.taxonomy.is_hierarchy:
+        meaning = (
             "Severity counts the steps of the true class's ancestry that the answer misses: "
             "1 for a sibling."
         )
-        sections["Severity of mistakes"] = (text, mistakes_by_severity(rows, graph))
-
-        text = (
-            f"{len(graph.nodes):,} nodes and {len(graph.edges):,} edges. "
-            "Chains without a branch are shortened; an ellipsis hides deeper levels."
-        )
-        sections["The graph"] = (text, draw(graph))
+        sections["Severity of mistakes"] = (meaning, mistakes_by_severity(rows, graph))
+        text += " Chains without a branch are shortened; an ellipsis hides deeper levels."
+    sections["The graph"] = (text, draw(graph))
     return sections
 
 # %% ../../nbs/05_analysis/08_report.ipynb #eb654b7f

@@ -31,6 +31,7 @@ ARMS = {
     "baseline": "no graph",
     "graph": "graph",
     "shuffled": "shuffled graph",
+    "misplaced": "novel misplaced",
     "text": "label text",
     "graph_text": "graph and label text",
 }
@@ -170,9 +171,9 @@ def _as_mathematics(cell: str) -> str:
 class Result:
     """What `evaluate` returns. Print it for a table.
 
-    `baseline`, `graph` and `shuffled` are accuracies in percent. `gain` and `shuffled_gain` are
-    paired differences from the baseline, in points. Each has a `mean` and a `ci95`, or is None if
-    its arm was not run. `settings` is a dictionary of what was run.
+    `baseline`, `graph`, `shuffled` and `misplaced` are accuracies in percent. `gain`,
+    `shuffled_gain` and `misplaced_gain` are paired differences from the baseline, in points. Each
+    has a `mean` and a `ci95`, or is None if its arm was not run. `settings` says what was run.
 
     The constructor and the attribute `record` are not public: they may change in any release.
     """
@@ -187,13 +188,15 @@ class Result:
         self.baseline = record.accuracy("baseline")
         self.graph = record.accuracy("graph")
         self.shuffled = record.accuracy("shuffled")
+        self.misplaced = record.accuracy("misplaced")
         self.gain = record.gain("graph")
         self.shuffled_gain = record.gain("shuffled")
+        self.misplaced_gain = record.gain("misplaced")
 
     def _estimates(self, over: str) -> dict[str, Any]:
         estimates = {arm: self.record.accuracy(arm, over) for arm in ARMS}
         estimates["gain"] = self.record.gain("graph", over)
-        for arm in ("shuffled", "text", "graph_text"):
+        for arm in ("shuffled", "misplaced", "text", "graph_text"):
             estimates[f"{arm}_gain"] = self.record.gain(arm, over)
         return {key: None if value is None else asdict(value) for key, value in estimates.items()}
 

@@ -162,7 +162,10 @@ _HEADINGS = {
         r"example,label,suggested,probability,label_probability,content,label_name,suggested_name"
     ),
     "table of confused pairs": r"label,other,mix_ups,confusion,label_name,other_name",
-    "table of predictions": r"episode,row,(id,)?label(,(baseline|shuffled|graph|(graph_)?text))+",
+    "table of misplaced classes": r"label,parent,suggested,fit,suggested_fit,examples,.*_name",
+    "table of predictions": (
+        r"episode,row,(id,)?label(,(baseline|shuffled|misplaced|graph|(graph_)?text))+"
+    ),
     "suggested mapping": r"label,node,gloss,alternatives",
     "training log": r"step,loss,validation,seconds",
 }

@@ -138,6 +138,11 @@ class Classes:
     def __len__(self) -> int:
         return len(self.labels)
 
+    @property
+    def hierarchy(self) -> LabelGraph | None:
+        """The graph, if it has ancestors to give."""
+        return self.graph if self.graph and self.graph.taxonomy.is_hierarchy else None
+
     @cached_property
     def names(self) -> list[str]:
         """The name of each class's node, or its label if there is no graph."""

@@ -23,6 +23,7 @@ from .out_of_scope import in_scope_scores
 from .predictor import Predictor, Scores
 from ..data.labels import is_single
 from ..graphs.label_graph import LabelGraph
+from ..graphs.links import require_hierarchy
 from ..graphs.matching import candidates_of, meanings_in_words, with_nearest
 
 # %% ../../nbs/07_classifier/09_decisions.ipynb #0c230b83
@@ -103,6 +104,7 @@ def sure_ancestors(classes: Classes, probabilities: np.ndarray, confidence: floa
             "Answering with an ancestor needs a model with a graph, "
             "and a confidence above 0 and at most 1."
         )
+    require_hierarchy(graph.taxonomy, "Answering with an ancestor")
     masses = np.minimum(probabilities @ classes.is_below, 1)  # P
     rows, is_sure = deepest_sure(masses, specificity(graph), confidence)
     nodes = [graph.taxonomy.nodes[row] for row in rows]

@@ -53,6 +53,7 @@ from fsgraph.classifier.inputs.label_checks import (
 from .maintenance.audit import Audit
 from .maintenance.edits import Edits
 from .maintenance.explain import explanations, relatives_of
+from .maintenance.places import misplaced_classes
 from .maintenance.suggest import rows_to_label
 from .maintenance.update import Update, changed_settings
 from .model import Model
@@ -321,6 +322,12 @@ class GraphClassifier(ClassifierMixin, BaseEstimator):
     def confused_pairs(self) -> pd.DataFrame:
         """The pairs of classes that the examples cannot tell apart."""
         return Audit(self._model()).confused_pairs()
+
+    def misplaced_classes(self) -> pd.DataFrame:
+        """The classes that lie far from their relatives, each with a better parent."""
+        model = self._model()
+        model.require_examples("be audited")
+        return misplaced_classes(model.points)
 
     def suggest(self, pool: Any, *, n: int = 100) -> np.ndarray:
         """The places in `pool` of the `n` rows to label next, the most useful first."""

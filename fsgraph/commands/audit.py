@@ -14,6 +14,7 @@ import pandas as pd
 from ..basics.errors import require_count
 from ..basics.writers import write_table
 from ..classifier.maintenance.audit import Audit
+from ..classifier.maintenance.places import misplaced_classes
 from ..classifier.storage.file import load_model
 from .items import one_line
 from .options import note
@@ -40,6 +41,17 @@ def _examples_in_words(doubtful: pd.DataFrame, total: int, top: int) -> str:
     return "\n".join(lines)
 
 
+def _places_in_words(misplaced: pd.DataFrame, top: int) -> str:
+    if misplaced.empty:
+        return "No class would suit another parent much better."
+    lines = [f"Classes that lie far from their relatives.{_first_of(misplaced, top)}"]
+    for row in misplaced.head(top).itertuples():
+        given = f"{with_name(row.parent, row.parent_name)} {row.fit:.2f}"
+        suggested = f"{with_name(row.suggested, row.suggested_name)} {row.suggested_fit:.2f}"
+        lines.append(f"  {with_name(row.label, row.label_name)}: {given}, but {suggested}")
+    return "\n".join(lines)
+
+
 def _pairs_in_words(pairs: pd.DataFrame, top: int) -> str:
     if pairs.empty:
         return "No two classes are often taken for each other."
@@ -51,25 +63,29 @@ def _pairs_in_words(pairs: pd.DataFrame, top: int) -> str:
 
 # %% ../../nbs/09_commands/14_audit.ipynb #26d409bf
 def run(args: Namespace) -> None:
-    """List a saved model's doubtful labels and confused classes."""
+    """List a saved model's doubtful labels, and its confused and misplaced classes."""
     require_count(1, top=args.top)
     model = load_model(args.model)
     audit = Audit(model)
+    asks_for_places = model.classes.hierarchy is not None or args.misplaced is not None
+    misplaced = misplaced_classes(model.points) if asks_for_places else pd.DataFrame()
     doubtful = audit.doubtful_examples()
     pairs = audit.confused_pairs()
     unjudged = int((audit.suggested < 0).sum())
     if unjudged > 0:
         note(f"{unjudged:,} examples were not judged: each is all that is known of its class.")
-    for path, table in [(args.out, doubtful), (args.pairs, pairs)]:
+    for path, table in [(args.out, doubtful), (args.pairs, pairs), (args.misplaced, misplaced)]:
         if path is not None:
             write_table(path, table)
             note(f"Wrote {path}: {len(table):,} rows.")
 
     if args.json:
-        tables = {"examples": doubtful, "pairs": pairs}
+        tables = {"examples": doubtful, "pairs": pairs, "misplaced": misplaced}
         lists = {key: json.loads(table.to_json(orient="records")) for key, table in tables.items()}
         print(json.dumps(lists | {"not_judged": unjudged}, indent=1))
         return
     print(_examples_in_words(doubtful, len(model.corpus.examples), args.top))
     print()
     print(_pairs_in_words(pairs, args.top))
+    if asks_for_places:
+        print(f"\n{_places_in_words(misplaced, args.top)}")

@@ -38,7 +38,11 @@ OUTPUT_KINDS = {
     "predict": {"out": "table of answers"},
     "suggest": {"out": "table of answers"},
     "score": {"report": "report", "out": "table of mistakes"},
-    "audit": {"out": "table of doubtful examples", "pairs": "table of confused pairs"},
+    "audit": {
+        "out": "table of doubtful examples",
+        "pairs": "table of confused pairs",
+        "misplaced": "table of misplaced classes",
+    },
     "graph": {"plot": "plot", "suggest_mapping": "suggested mapping"},
     "evaluate": {"report": "report", "latex": "LaTeX table", "predictions": "table of predictions"},
 }

@@ -78,9 +78,9 @@ number = partial(Flag, type=float)
 switch = partial(Flag, action="store_true")
 
 # %% ../../nbs/09_commands/02_parser.ipynb #d6137a1a
-_SHAPES = ["obo", "skos", "owl", "newick", "ranks", "node-link", "adjacency", "edges", "ids"]
-_SHAPES += ["records", "staircase", "outline", "numbered", "codes", "paths", "children"]
-_SHAPES += ["ancestors", "pairs", "nested", "names"]
+_SHAPES = ["graphml", "obo", "skos", "owl", "newick", "ranks", "node-link", "adjacency"]
+_SHAPES += ["similarities", "links", "edges", "ids", "records", "staircase", "outline", "numbered"]
+_SHAPES += ["codes", "paths", "children", "ancestors", "pairs", "nested", "names"]
 
 TAXONOMY_FLAGS = [
     Flag("--shape NAME", f"read the taxonomy as {one_of(_SHAPES)}"),
@@ -329,6 +329,7 @@ AUDIT = [
     MODEL,
     path("-o --out OUT.csv", "write all the doubtful examples"),
     path("--pairs OUT.csv", "write all the confused pairs of classes"),
+    path("--misplaced OUT.csv", "write all the classes that would suit another parent"),
     integer("--top K", "rows to show of each (default: 10)", default=10),
     JSON,
 ]
@@ -374,7 +375,8 @@ REPRODUCE = [
     Flag(
         "experiment EXPERIMENT",
         "backbone, synthetic, table1 to table6, transductive, encoders, prior, gnn, "
-        "rivals, contests, tuning, classifier, signals, upkeep, suggest or defaults",
+        "rivals, contests, tuning, wrong-graphs, graph-or-text, by-class, walks, classifier, "
+        "signals, upkeep, suggest or defaults",
     ),
     path("--data DIR", "the folder that holds the benchmarks"),
     path("--work DIR", "for checkpoints and finished stages (default: runs)", default=Path("runs")),
@@ -410,7 +412,7 @@ COMMANDS = [
     Command("predict", "classify images or texts with a saved model", PREDICT),
     Command("score", "rate a saved model on held-out examples", SCORE),
     Command("update", "change a saved model's examples, classes or taxonomy", UPDATE),
-    Command("audit", "list a saved model's doubtful labels", AUDIT),
+    Command("audit", "list a saved model's doubtful labels and misplaced classes", AUDIT),
     Command("suggest", "choose the rows of a pool to label next", SUGGEST),
     Command("graph", "describe and draw a taxonomy", GRAPH),
     Command("train", "train a backbone or a learner on base classes", TRAIN),

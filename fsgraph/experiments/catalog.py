@@ -32,6 +32,10 @@ EXPERIMENTS = {
     "transductive": "ours.transductive",
     "encoders": "ours.encoders",
     "prior": "ours.prior",
+    "wrong-graphs": "ours.wrong_graphs",
+    "graph-or-text": "ours.graph_or_text",
+    "by-class": "ours.by_class",
+    "walks": "shen.walks",
     "contests": "ours.contests",
     "tuning": "ours.graph_terms",
     "classifier": "ours.classifier",
@@ -46,7 +50,7 @@ def outline_of(name: str, bench: Bench) -> Outline:
     """What an experiment would record, and by which stages. Nothing is run or read."""
     require_choice("experiment", name, sorted(EXPERIMENTS))
     module = import_module(f"fsgraph.experiments.{EXPERIMENTS[name]}")
-    experiment = getattr(module, name)
+    experiment = getattr(module, name.replace("-", "_"))
     return experiment(bench)
 
 

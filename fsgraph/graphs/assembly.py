@@ -138,7 +138,7 @@ def assemble(
         cycle = [taxonomy.nodes[row].id for row in error.args[1]]
         raise InputError(
             f"The taxonomy has a cycle: {listed(cycle, 12)}{_on_lines(set(cycle), nodes, lines)}. "
-            "Remove one of those links."
+            "Remove one of those links. If its edges are no hierarchy, give --shape links."
         ) from None
     return taxonomy
 
@@ -202,7 +202,7 @@ def warn_of_odd_edges(taxonomy: Taxonomy, what: str) -> None:
     children = {row for row, parents in enumerate(taxonomy.parents) if parents}
     roots = len(inner - children)
     leaves = len(children - inner)
-    if not inner:
+    if not inner and not taxonomy.links:
         warnings.warn(f"{what} has no edges, so it relates no class to another.", stacklevel=3)
     elif roots >= _REVERSED_FROM_ROOTS and roots > 2 * leaves:
         warnings.warn(

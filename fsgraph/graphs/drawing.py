@@ -6,6 +6,7 @@
 __all__ = ['Outline', 'describe', 'draw']
 
 # %% ../../nbs/01_graphs/11_drawing.ipynb #221cdff6
+import heapq
 from collections import Counter
 from itertools import chain
 from typing import Any, TypeAlias
@@ -26,7 +27,7 @@ def describe(graph: LabelGraph) -> dict[str, Any]:
     samples = dict.fromkeys([leaves[0], leaves[len(leaves) // 2], leaves[-1]])
     with_several_parents = [parents for parents in taxonomy.parents if len(parents) > 1]
     referrals = referrals_in(taxonomy)
-    return {
+    facts = {
         "shape": taxonomy.shape,
         "why": taxonomy.why or None,
         "nodes": len(graph.nodes),
@@ -45,6 +46,14 @@ def describe(graph: LabelGraph) -> dict[str, Any]:
         "ignored": list(taxonomy.ignored),
         "paths": [taxonomy.path(row) for row in samples],
     }
+    if taxonomy.links:
+        weights = taxonomy.weights
+        facts["weights"] = f"from {min(weights.values()):g} to {max(weights.values()):g}"
+    if not taxonomy.is_hierarchy:
+        facts |= dict.fromkeys(["roots", "leaves", "depth", "several_parents"]) | {"paths": []}
+        strongest = heapq.nlargest(3, taxonomy.links, key=taxonomy.links.__getitem__)
+        facts["strongest_links"] = [" – ".join(ends) for ends in strongest]
+    return facts
 
 # %% ../../nbs/01_graphs/11_drawing.ipynb #0974ef5c
 # The rows to draw, parents first, each with its nearest drawn ancestors.
@@ -99,9 +108,36 @@ _TIP_LENGTH = 40
 _INNER_LENGTH = 20
 
 
+def _draw_links(graph: LabelGraph, most: int) -> Figure:
+    """The nodes with the most links, laid out by springs."""
+    import networkx as nx
+
+    whole = graph.to_networkx()
+    shown = nx.Graph(whole)
+    shown.remove_nodes_from(sorted(whole, key=whole.degree, reverse=True)[most:])
+    place = (
+        nx.kamada_kawai_layout(shown, weight=None)
+        if nx.is_connected(shown)
+        else nx.spring_layout(shown, weight=None, seed=0)
+    )
+    figure = Figure(figsize=(9, 8))
+    axis = figure.add_axes((0.01, 0.01, 0.98, 0.98), xlim=(-1.15, 1.15), ylim=(-1.05, 1.05))
+    axis.axis("off")
+    lines = [(place[one], place[other]) for one, other in shown.edges]
+    axis.add_collection(LineCollection(lines, colors="0.8", zorder=0))
+    classes = set(graph.class_nodes.values())
+    for node, name in shown.nodes(data="name"):
+        x, y = place[node]
+        text = axis.text(x, y, name[:_INNER_LENGTH], size=7, parse_math=False)
+        text.set(ha="center", va="center", color="C0" if node in classes else "k")
+    return figure
+
+
 def draw(graph: LabelGraph, most: int = 200) -> Figure:
     """Up to `most` nodes. Classes are bold, and a node with more below it ends in an ellipsis."""
     taxonomy = graph.taxonomy
+    if not taxonomy.is_hierarchy:
+        return _draw_links(graph, most)
     classes = set(graph.index(graph.class_nodes))
     outline = _outline(taxonomy, classes, most)
     place, tips = _layout(outline)

@@ -52,6 +52,7 @@ def nearest_kept(
 def without_levels(graph: LabelGraph, levels: int) -> LabelGraph:
     """The graph without its lowest `levels` levels of inner nodes. Classes and roots stay."""
     taxonomy = graph.taxonomy
+    assert not taxonomy.links
     always_kept = {*graph.class_nodes.values(), *graph.roots}
     kept = set()
     for row, height in enumerate(heights(taxonomy)):

@@ -17,7 +17,7 @@ from torch.nn import functional as F
 from ..basics.errors import InputError, listed, require_choice, require_count
 from .context import context_matrix
 from .label_graph import LabelGraph
-from .walks import Edges, Walker, require_bias
+from .walks import Edges, Walker, require_bias, walker_on
 
 # %% ../../nbs/01_graphs/06_loss.ipynb #810658f0
 SIMILARITIES = ("cosine", "inner", "distance")
@@ -189,7 +189,7 @@ class GraphLoss(nn.Module):
         if self._exact:
             self._context = nn.Buffer(context_matrix(edges, window, p, q), persistent=False)
         else:
-            walker = Walker(edges, p, q)
+            walker = walker_on(edges, p, q)
             self._sampler = NodeSampler(walker, generator, window, batch, walks, negatives)
 
     def forward(self, weights: Tensor, classes: Sequence[str] | Tensor | None = None) -> Tensor:

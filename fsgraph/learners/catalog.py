@@ -80,6 +80,8 @@ _ENTRIES = [
     Entry("sgm", "regularized.sgm.SGM", settings=_SGM),
     Entry("tim", "transductive.tim.TIM"),
     Entry("pt-map", "transductive.pt_map.PTMAP"),
+    Entry("bd-cspn", "transductive.rectified.BDCSPN"),
+    Entry("laplacian-shot", "transductive.rectified.LaplacianShot"),
     Entry("kgtn-published", "baselines.published_kgtn.PublishedKGTN"),
     Entry("protonet", "regularized.protonet.ProtoNet", recipe={}),
     Entry("leo", "regularized.leo.LEO", recipe=_LEO_RECIPE),

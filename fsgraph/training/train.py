@@ -213,7 +213,9 @@ def _data_hash(data: FeatureSet | ImageSet) -> str:
 def _graph_hash(graph: LabelGraph | None) -> str | None:
     if graph is None:
         return None
-    return _short_hash(repr((graph.edges, graph.class_nodes)).encode())
+    return _short_hash(
+        repr((graph.edges, graph.class_nodes, *graph.taxonomy.links.values())).encode()
+    )
 
 
 def _defaults_in_use(recipe: Recipe) -> dict[str, Any]:

@@ -7,6 +7,7 @@ __all__ = ['SHARE_OF_THE_WAY', 'TUNED_BLOCKS', 'MOST_KEPT_BYTES', 'trainable_of'
            'TunablePictures', 'tunable']
 
 # %% ../../nbs/11_tuning/03_tunable.ipynb #81c82fc7
+from collections import ChainMap
 from collections.abc import Iterator, Sequence
 from contextlib import contextmanager
 from typing import Any
@@ -126,9 +127,10 @@ class TunablePictures(Tunable):
         def with_kept_states(_: nn.Module, arguments: tuple) -> tuple:
             states, *others = arguments
             fresh = dict(zip(new, states.to("cpu", torch.bfloat16)))
-            batch = torch.stack([self.kept.get(path, fresh.get(path)) for path in paths])
+            known = ChainMap(self.kept, fresh)
+            batch = torch.stack([known[path] for path in paths])
             if len(self.kept) * batch[0].nbytes < MOST_KEPT_BYTES:
-                self.kept = fresh | self.kept
+                self.kept = dict(known)
             return batch.to(states), *others
 
         with self.tuned_blocks[0].register_forward_pre_hook(with_kept_states):

@@ -14,6 +14,9 @@ DATA_FLAGS = {
     "synthetic": "",
     "backbone": " --mini-features demo/mini-imagenet.npz",
     "contests": " --data data --peers .tools",
+    "walks": " --mini-features demo/mini-imagenet.npz",
+    "wrong-graphs": " --data data --mini-features demo/mini-imagenet.npz",
+    "by-class": " --data data --mini-features demo/mini-imagenet.npz",
 }
 CONTESTS = ["NAICS", "Occupations", "O*NET", "Web of Science", "BANKING77", "CLINC150"]
 # Top-1 accuracies, by Lin et al.'s ICDA (arXiv:2302.05096) and in MELO (arXiv:2410.08319).
@@ -49,7 +52,7 @@ def page_of(experiment: str) -> str:
     """The notebook that defines an experiment, as a link from a results page."""
     notebooks = NBS.glob("*_experiments/**/*.ipynb")
     notebooks = [path for path in notebooks if ".ipynb_checkpoints" not in path.parts]
-    definition = f'"def {experiment}('.encode()
+    definition = f'"def {experiment.replace("-", "_")}('.encode()
     (page,) = [path for path in notebooks if definition in path.read_bytes()]
     return f"../{page.relative_to(NBS).as_posix()}"
 

@@ -13,6 +13,9 @@ DATA_FLAGS = {
     "synthetic": "",
     "backbone": " --mini-features demo/mini-imagenet.npz",
     "contests": " --data data --peers .tools",
+    "walks": " --mini-features demo/mini-imagenet.npz",
+    "wrong-graphs": " --data data --mini-features demo/mini-imagenet.npz",
+    "by-class": " --data data --mini-features demo/mini-imagenet.npz",
 }
 
 
@@ -78,7 +81,9 @@ def test_a_table_links_to_its_command_beside_its_hardware(experiment, table):
 
     data = DATA_FLAGS.get(experiment, " --data data")
     assert command == f"fsgraph reproduce {experiment}{data} --scale cpu"
-    assert f"def {experiment}(" in (ROOT / "nbs/results" / page).read_text(encoding="utf-8")
+    assert f"def {experiment.replace('-', '_')}(" in (ROOT / "nbs/results" / page).read_text(
+        encoding="utf-8"
+    )
     assert read_json(f"results/{experiment}.json")["hardware"]["cpu"] in hardware
 
 

@@ -102,7 +102,7 @@ def test_prepare_changes_no_setting(base, name):
 
 @pytest.mark.parametrize("name", [*READY_WITH_GRAPH, "protonet-joint", "protonet-anchored"])
 def test_a_true_graph_helps_and_a_shuffled_one_does_not(planted, tree, name):
-    result = evaluate(planted, learner=LEARNERS[name], graph=tree, episodes=60)
+    result = evaluate(planted, learner=LEARNERS[name], graph=tree, episodes=100)
     assert result.gain.mean > result.gain.ci95
     assert result.shuffled_gain.mean < 0.5
 

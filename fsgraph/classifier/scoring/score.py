@@ -96,7 +96,7 @@ def run_arm(
     """`truth` has the rows' labels as text. With `rejects`, the table has an `in_scope_score`."""
     labels = pd.Index(arm.classes.labels.astype(str))
     codes = labels.get_indexer(truth)
-    graph = judged_in.graph
+    graph = judged_in.hierarchy
     is_in_graph = pd.Index(truth).isin({} if graph is None else graph.class_nodes)
     columns: dict[str, np.ndarray] = defaultdict(lambda: np.zeros(len(x)))
     information = np.zeros((len(CONFIDENCES), len(x)))

@@ -92,7 +92,7 @@ class SharedWords(Lexical):
 
     def signals(self, points: Points) -> list[Signal]:
         signals = [Signal("word centroid", 0.0, "words"), Signal("closest wording", 0.25, "words")]
-        if points.classes.graph is not None:
+        if points.classes.hierarchy is not None:
             signals.append(Signal("ancestor words", 0.3, "graph"))
         return signals
 
@@ -108,7 +108,7 @@ class SharedWords(Lexical):
         rows_by_piece = vectors.T.tocsr()
         most_rows = np.clip(self.rare_share * len(places), *self.rare_bounds)
         is_rare = np.diff(rows_by_piece.indptr) <= most_rows
-        if points.classes.graph is not None:
+        if points.classes.hierarchy is not None:
             is_above = points.classes.is_below.T.tocsr().astype(np.float32)
             node_lengths = row_lengths(is_above @ centroids).clip(min=1e-9)
             ancestors = reduce(add, ancestor_levels(points.classes, self.levels)) / self.levels
@@ -122,7 +122,7 @@ class SharedWords(Lexical):
             rare.eliminate_zeros()
             closest = class_maxima(above(rare @ rows_by_piece, self.least_cosine), shares)
             values = {"word centroid": np.sqrt(cosines), "closest wording": closest}
-            if points.classes.graph is not None:
+            if points.classes.hierarchy is not None:
                 of_nodes = np.sqrt(cosines @ is_above.T / node_lengths)
                 values["ancestor words"] = (of_nodes @ ancestors.T).astype(np.float32)
             return {signal: self.scale * one for signal, one in values.items()}

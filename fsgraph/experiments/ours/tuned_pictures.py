@@ -22,6 +22,7 @@ from ...encoders.model_encoder import ModelEncoder
 from ...encoders.pretrained import DEFAULT_ENCODERS
 from .long_tail import deal_counts
 from ..running.bench import Bench
+from ..running.record import Row
 from ..running.stages import Tables
 from ...graphs.label_graph import LabelGraph
 from ...tuning.tune import tune
@@ -76,7 +77,7 @@ def tuned_pictures(bench: Bench, size: int) -> Tables:
     _, frozen = marked(name)
     with tempfile.TemporaryDirectory() as folder:
         started = time.monotonic()
-        options = {"encoder": name, "size": size, "seed": bench.seed, "device": bench.device}
+        options: Row = {"encoder": name, "size": size, "seed": bench.seed, "device": bench.device}
         tune(graph, train.path, train.label, out=folder, **options)
         minutes = (time.monotonic() - started) / 60
         classifier, tuned = marked(folder)

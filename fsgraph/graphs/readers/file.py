@@ -42,7 +42,7 @@ _SYNTAXES = {  # the extensions of each, and how it begins
     "JSON lines": (JSON_LINES, r"\s*+\{ *+\".*\} *+\n++\{"),
     "JSON": ([".json"], r"\s*(\{\s*[\"}]|\[\s*[\"\[{])"),
     "YAML": ([".yaml", ".yml"], r"(#.*\n|\n)*(%YAML|--- *\n)"),
-    "XML": ([".xml"], r"\s*<(\?xml|!|\w+:RDF|\w+( +[\w:]+=|>\s*<))"),
+    "XML": ([".xml", ".graphml"], r"\s*<(\?xml|!|\w+:RDF|\w+( +[\w:]+=|>\s*<))"),
     "Turtle": ([".ttl", ".nt"], r"(#.*\n|\s)*+((?i:@?prefix +\S*: *|@?base +)<|<\S+>\s+<\S+>)"),
     "OBO": ([".obo"], r"(.*\n)*?\[Term\]"),
     "Newick": ([".nwk", ".newick"], r"(\[[^\]]*\]|\s)*+\("),

@@ -22,8 +22,18 @@ from ...basics.startup import collector_paused
 from ...basics.tables import column_key, warn_of_twins
 from ..annotations import language_code
 from ..assembly import counted, warn_of_lone_ends, warn_of_odd_edges
-from . import codes, nested, newick, outlines, paths, records, rows, tables
-from .digraphs import from_json, json_evidence
+from fsgraph.graphs.readers import (
+    codes,
+    nested,
+    networks,
+    newick,
+    outlines,
+    paths,
+    records,
+    rows,
+    tables,
+)
+from .digraphs import from_graphml, from_json, graphml_evidence, json_evidence
 from .file import DOCUMENT_SYNTAXES, Evidence, Options, TaxonomyFile
 from .guesses import guesses
 from .ontologies import from_obo, from_rdf, rdf_evidence
@@ -50,6 +60,7 @@ _JSON = DOCUMENT_SYNTAXES  # and YAML
 _BOTH = _TEXT + _JSON
 _RDF = ("Turtle", "XML")
 SHAPES = (
+    Shape("graphml", "GraphML", ("XML",), graphml_evidence, from_graphml),
     Shape("obo", "OBO", ("OBO",), _by_syntax, from_obo),
     Shape("skos", "SKOS", _RDF, partial(rdf_evidence, "skos"), partial(from_rdf, "skos")),
     Shape("owl", "OWL", _RDF, partial(rdf_evidence, "owl"), partial(from_rdf, "owl")),
@@ -57,6 +68,14 @@ SHAPES = (
     Shape("ranks", "table of ranks", _BOTH, tables.ranks_evidence, tables.from_rank_table),
     Shape("node-link", "node-link JSON", _JSON, partial(json_evidence, "edges|links"), from_json),
     Shape("adjacency", "adjacency JSON", _JSON, partial(json_evidence, "adjacency"), from_json),
+    Shape(
+        "similarities",
+        "similarity matrix",
+        _TEXT,
+        networks.matrix_evidence,
+        networks.from_similarities,
+    ),
+    Shape("links", "table of links", _BOTH, networks.links_evidence, networks.from_links),
     Shape("edges", "table of edges", _BOTH, tables.edges_evidence, tables.from_edge_table),
     Shape("ids", "table of ids", _TEXT, tables.ids_evidence, tables.from_id_table),
     Shape("records", "JSON records", _JSON, records.records_evidence, records.from_records),
@@ -105,7 +124,7 @@ def _read(file: TaxonomyFile) -> Taxonomy:
     if is_text and shape.option not in ("outline", "paths", "names"):
         file.require_clear_comments()
     taxonomy = shape.read(file)
-    has_edges = any(node.parents for node in taxonomy.nodes)
+    has_edges = taxonomy.links or any(node.parents for node in taxonomy.nodes)
     if not (has_edges or file.shape or file.columns) and _tried(file, []):
         raise _UnsureError([Evidence(evidence.why, [{"shape": shape.option}])])
 

@@ -20,15 +20,18 @@ import pandas as pd
 from ...basics.errors import InputError, listed
 from ...basics.tables import Table, column_key
 from ..assembly import NO_VALUE, PathTree, assemble, assemble_edges, counted, make_node
+from ..links import with_links
 from . import columns
 from .columns import key_for, keys_for, other_columns, own_id, squashed
 from .file import Evidence, TaxonomyFile, rows_of
 from fsgraph.graphs.readers.links import (
     Links,
     find_links,
+    is_weight_field,
     joins_a_child,
     linked,
     require_unweighted,
+    weight_of,
 )
 from ..taxonomy import Taxonomy
 
@@ -114,6 +117,9 @@ def from_edge_table(file: TaxonomyFile) -> Taxonomy:
     edges = list(zip(*(_cells(table, key) for key in ends)))
     ignored = counted({"related links": len(whole) - len(table)})
     taxonomy = assemble_edges(edges, _lines(file, table), ignored)
+    weights = map(weight_of, rows_of(table[list(filter(is_weight_field, others))]))
+    weighted = [(edge[0], edge[1], weight) for edge, weight in zip(edges, weights) if weight != 1]
+    taxonomy = with_links(taxonomy, [one for one in weighted if one[:2] in taxonomy.weights])
     rows = zip(table[ends.child], rows_of(table))
     return columns.with_texts(taxonomy, rows, others, file.language)
 
@@ -239,6 +245,8 @@ def from_rank_table(file: TaxonomyFile) -> Taxonomy:
         filled = [rank for rank in ranks if row[rank] and not NO_VALUE.fullmatch(row[rank])]
         if not filled or (are_edges and not joins_a_child(dict(zip(header, row)))):
             continue
+        if are_edges:
+            require_unweighted(dict(zip(header, row)))
         if row[ranks[0]]:
             tops[row[ranks[0]]] += 1
         else:

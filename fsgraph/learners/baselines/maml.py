@@ -20,6 +20,7 @@ from torch.nn import functional as F
 from ...basics.errors import InputError, require_count
 from ...data.episodes import UNLABELLED, Episodes
 from ...data.features import FeatureSet
+from ...graphs.context import Walks
 from ...graphs.label_graph import LabelGraph
 from .pictures import as_pictures, conv_block, side_of
 from ..contract import class_means, node_rows
@@ -57,8 +58,8 @@ def network_on_vectors(dim: int, way: int) -> nn.Sequential:
     return _with_head(body, dim, way)
 
 # %% ../../../nbs/04_learners/baselines/10_maml.ipynb #e8a74ec4
-@dataclass(frozen=True, kw_only=True)
-class InnerLoop:
+@dataclass(kw_only=True)
+class InnerLoop(Walks):
     """What may be changed at test time."""
 
     rate: float = 1.0  # times α
@@ -120,7 +121,9 @@ class MAML(Trainable):
             return
         body = self.network[0]
         means, _ = class_means(base, body(self.embed(base.features)).detach())
-        self.penalty = make_penalty(graph, base.classes, means, "inner", "anchored")
+        self.penalty = make_penalty(
+            graph, base.classes, means, "inner", "anchored", walks=self.inner_loop
+        )
 
     def logits(self, weights: Sequence[Tensor], examples: Tensor) -> Tensor:
         """The network's answers `[n, way]` under other weights."""

@@ -23,8 +23,9 @@ from ...data.features import FeatureSet
 from ...graphs.kernels import Kernels, make_kernels
 from ...graphs.label_graph import LabelGraph
 from ..preprocessing import centre_and_normalise
-from .likelihood import fit_kernel_weights
+from .likelihood import MOST_CLASSES, fit_kernel_weights, graph_share
 from .process import Process, SampleMeans
+from .trust import PlaceTest, trust_of
 from .unlabelled import with_unlabelled
 from .whitening import SHRINKAGE_FLOOR, noise_factor, statistics_of
 
@@ -35,6 +36,12 @@ class Gaussian:
 
     mean: Tensor  # μ̄, [E, way, dim]
     covariance: Tensor  # K̄, [E, way, way]
+
+    def toward(self, other: Self, shares: Tensor) -> Self:
+        """Each class goes its share `[E, way]` of the way, and a pair as far as both do."""
+        of_pairs = (shares[:, :, None] * shares[:, None]).diagonal_scatter(shares, dim1=1, dim2=2)
+        covariance = self.covariance.lerp(other.covariance, of_pairs)
+        return type(self)(self.mean.lerp(other.mean, shares[..., None]), covariance)
 
 
 def _among(matrix: Tensor, classes: Tensor) -> Tensor:
@@ -49,7 +56,7 @@ class NovelPrior:
         columns = process.columns(np.arange(len(base_means), process.size))
         with_base, among_novel = np.split(columns, [len(base_means)])
         gain = process.solver.solve(with_base).T  # the weight of each base class in each mean
-        self.weights = process.weights
+        self.process = process
         self.mean = torch.from_numpy(gain @ process.observed.means).to(base_means)
         self.covariance = torch.from_numpy(among_novel - gain @ with_base).to(base_means)
 
@@ -64,7 +71,7 @@ class LeaveOutPrior:
     def __init__(self, process: Process, base_means: Tensor) -> None:
         inverse = process.solver.solve(np.eye(process.size))
         solved_means = process.solver.solve(process.observed.means)
-        self.weights = process.weights
+        self.process = process
         self.means = base_means
         self.noise = torch.from_numpy(process.observed.noise).to(base_means)
         self.inverse = torch.from_numpy(inverse).to(base_means)  # P
@@ -93,6 +100,7 @@ class Prior:
     text: Mapping[str, ArrayLike] | None = None  # a vector for each label
     floor: float = SHRINKAGE_FLOOR  # the least shrinkage of the whitening
     dense: bool | None = None  # whether to use the dense kernels; by default, up to 1,500 classes
+    checks_places: bool = True  # whether a class's examples may overrule its place in the graph
 
     def __post_init__(self) -> None:
         if not 0 <= self.floor <= 1:
@@ -126,7 +134,8 @@ class Prior:
     def _set_noise(self, factor: float) -> None:
         self.whitening = self.statistics.whitening(floor=1 - (1 - self.floor) / factor)
         self.support_variance = factor * self.whitening.variance
-        self._priors: dict[tuple[str, ...], NovelPrior | LeaveOutPrior] = {}
+        self._priors: dict[tuple[tuple[str, ...], bool], NovelPrior | LeaveOutPrior] = {}
+        self._tests: dict[tuple[str, ...], PlaceTest] = {}
 
     def condition_on_base(self, kernels: Kernels) -> Process:
         """The process over the classes of `kernels`, of which the first are the base classes."""
@@ -137,25 +146,62 @@ class Prior:
         weights = fit_kernel_weights(kernels, SampleMeans(seen, whitened, noise))
         return Process(kernels, weights, SampleMeans(seen, means.cpu().double().numpy(), noise))
 
-    def first_stage(self, names: tuple[str, ...]) -> NovelPrior | LeaveOutPrior:
+    def first_stage(
+        self, names: tuple[str, ...], with_graph: bool = True
+    ) -> NovelPrior | LeaveOutPrior:
         """What the base classes say about the classes `names`. It is worked out once."""
-        if names not in self._priors:
+        if (names, with_graph) not in self._priors:
             novel = () if names == self.base_names else names
-            all_names = [*self.base_names, *novel]
-            kernels = make_kernels(self.graph, all_names, self.text, dense=self.dense)
+            graph = self.graph if with_graph else None
+            kernels = make_kernels(graph, [*self.base_names, *novel], self.text, dense=self.dense)
             kind = NovelPrior if novel else LeaveOutPrior
-            self._priors[names] = kind(self.condition_on_base(kernels), self.statistics.means)
-        return self._priors[names]
+            process = self.condition_on_base(kernels)
+            self._priors[names, with_graph] = kind(process, self.statistics.means)
+        return self._priors[names, with_graph]
+
+    def place_test(self, names: tuple[str, ...]) -> PlaceTest:
+        """From up to `MOST_CLASSES` base classes, each left out in turn."""
+        if names not in self._tests:
+            process = self.first_stage(names).process
+            rows = np.random.default_rng(0).permutation(len(self.base_names))[:MOST_CLASSES]
+            plain = self.first_stage(names, with_graph=False).process.left_out()[rows]
+            whiten = self.whitening.matrix.cpu().numpy()
+            offsets = (process.observed.means[rows] - plain) @ whiten
+            self._tests[names] = PlaceTest.of(offsets, (process.left_out()[rows] - plain) @ whiten)
+        return self._tests[names]
+
+    def sums_of(self, episodes: Episodes) -> ClassSums:
+        """Those of the labelled support, centred and normalised."""
+        support = centre_and_normalise(episodes.support, self.whitening.centre)
+        return ClassSums.of(support, episodes.support_labels, episodes.way)
+
+    def trust(self, episodes: Episodes, support: ClassSums) -> Tensor | None:
+        """t `[E, way]`, or None if there is no graph to doubt."""
+        with_graph = self.first_stage(episodes.names)
+        if not self.checks_places or graph_share(with_graph.process.weights) == 0:
+            return None
+        plain = self.first_stage(episodes.names, with_graph=False)(episodes.classes).mean
+        counts = support.counts.clamp(min=1e-6)
+        offsets = (support.sums / counts[..., None] - plain) @ self.whitening.matrix
+        guesses = (with_graph(episodes.classes).mean - plain) @ self.whitening.matrix
+        noise = self.whitening.temperature / counts
+        evidence = (one.detach().float().cpu().numpy() for one in (offsets, guesses, noise))
+        trust = trust_of(self.place_test(episodes.names).log_ratios(*evidence))
+        return torch.from_numpy(trust).to(plain)
 
     def posterior(self, episodes: Episodes) -> Tensor:
         """μ `[E, way, dim]`, before whitening."""
+        sums = self.sums_of(episodes)
         prior = self.first_stage(episodes.names)(episodes.classes)
+        trust = self.trust(episodes, sums)
+        if trust is not None:
+            plain = self.first_stage(episodes.names, with_graph=False)(episodes.classes)
+            prior = plain.toward(prior, trust)
         estimate_means = partial(updated_means, prior, self.support_variance)
-        support = centre_and_normalise(episodes.support, self.whitening.centre)
-        sums = ClassSums.of(support, episodes.support_labels, episodes.way)
 
         is_unlabelled = episodes.support_labels < 0
         if is_unlabelled.any():
+            support = centre_and_normalise(episodes.support, self.whitening.centre)
             sums = with_unlabelled(sums, support, is_unlabelled, estimate_means, self.score)
         return estimate_means(sums)
 

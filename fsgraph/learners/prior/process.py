@@ -14,6 +14,7 @@ from scipy import sparse
 from scipy.linalg import cho_factor, cho_solve
 from scipy.sparse.linalg import splu
 
+from ...basics.vectors import blocks
 from ...graphs.kernels import Kernels
 
 # %% ../../../nbs/04_learners/prior/01_process.ipynb #e5c09729
@@ -59,6 +60,10 @@ class DenseSolver:
         """C⁻¹ values, for one row of `values` per seen class."""
         return cho_solve(self.cholesky, values)
 
+    def inverse_diagonal(self) -> np.ndarray:
+        """That of C⁻¹."""
+        return self.solve(np.eye(len(self.cholesky[0]))).diagonal()
+
 # %% ../../../nbs/04_learners/prior/01_process.ipynb #603ab9f5
 class SparseSolver:
     """Takes only kernels that are products of factors, and never writes K out."""
@@ -100,6 +105,17 @@ class SparseSolver:
         by_node = self.lu.solve(self.inner.T @ (values / self.diagonal))
         return (values - self.inner @ by_node) / self.diagonal
 
+    def inverse_diagonal(self) -> np.ndarray:
+        """That of C⁻¹, from a few columns of A⁻¹ at a time."""
+        nodes = self.inner.shape[1]
+        shared = np.zeros(len(self.diagonal))  # the diagonal of G A⁻¹ Gᵀ
+        for block in blocks(nodes, 256):
+            of_block = self.inner[:, block]
+            columns = self.lu.solve(np.eye(nodes, of_block.shape[1], -block.start))
+            below = np.flatnonzero(np.diff(of_block.indptr))
+            shared[below] += of_block[below].multiply(self.inner[below] @ columns).sum(1)
+        return (1 - shared / self.diagonal[:, 0]) / self.diagonal[:, 0]
+
 # %% ../../../nbs/04_learners/prior/01_process.ipynb #c2cd80ec
 class Process:
     """The prior over the means of all classes, conditioned on the sample means of some."""
@@ -122,6 +138,11 @@ class Process:
         one_hot = np.zeros((self.size, len(classes)))
         one_hot[classes, np.arange(len(classes))] = 1
         return self.solver.times(one_hot)
+
+    def left_out(self) -> np.ndarray:
+        """For each seen class, the mean that all the others predict: M - C⁻¹ M / diag(C⁻¹)."""
+        means = self.observed.means
+        return means - self.solver.solve(means) / self.solver.inverse_diagonal()[:, None]
 
     def shares(self, code: int) -> np.ndarray:
         """The weight of each sample mean in the posterior mean of one class."""

@@ -12,13 +12,15 @@ from dataclasses import dataclass, field, replace
 import torch
 from torch import Tensor
 
-from ...basics.errors import require_choice
+from ...basics.errors import InputError, require_choice
 from ...data.episodes import Episodes
 from ...data.features import FeatureSet
+from ...graphs.context import Walks
 from ...graphs.label_graph import LabelGraph
 from ...graphs.loss import SIMILARITIES, require_temperature, similarity
 from ..contract import class_means, node_rows
 from ..preprocessing import Preprocessing
+from ..prior.learner import Prior
 from fsgraph.learners.regularized.penalty import (
     FORMS,
     TEMPERATURE,
@@ -34,7 +36,7 @@ from .support import BaseClasses, shot_of, support_loss, support_targets
 
 # %% ../../../nbs/04_learners/regularized/02_finetune.ipynb #ecc0dc6d
 @dataclass(kw_only=True)
-class FineTune:
+class FineTune(Walks):
     """Gradient descent with momentum on J."""
 
     head: str = "cosine"  # the similarity in the first line of J
@@ -49,14 +51,18 @@ class FineTune:
     momentum: float = 0.5  # μ
     weight_decay: float = 0.0  # δ
     preprocess: str = "unit"
+    checks_places: bool = False  # whether each class's λ is multiplied by the prior's trust in it
 
     chunk = USUAL_CHUNK
 
     def __post_init__(self) -> None:
+        super().__post_init__()
         require_choice("head", self.head, SIMILARITIES)
         require_choice("graph_similarity", self.graph_similarity, SIMILARITIES)
         require_choice("form", self.form, FORMS)
         require_temperature(self.temperature)
+        if self.checks_places and self.form != "anchored":
+            raise InputError("checks_places needs the anchored form.")
 
     def prepare(self, base: FeatureSet, graph: LabelGraph | None) -> None:
         if is_zero(self.strength):
@@ -73,8 +79,11 @@ class FineTune:
         if graph is not None:
             kind = self.graph_similarity
             self.penalty = make_penalty(
-                graph, base.classes, self.means, kind, self.form, self.temperature
+                graph, base.classes, self.means, kind, self.form, self.temperature, walks=self
             )
+        if self.penalty is not None and self.checks_places:
+            self.prior = Prior()
+            self.prior.prepare(base, graph)
         self.chunk = USUAL_CHUNK if self.penalty is None else self.penalty.chunk
 
     def score(self, x: Tensor, weights: Tensor) -> Tensor:
@@ -95,6 +104,11 @@ class FineTune:
 
     def weights(self, episodes: Episodes) -> Tensor:
         """The fitted class vectors `[E, way, dim]`."""
+        penalty = self.penalty
+        if penalty is not None and self.checks_places:
+            trust = self.prior.trust(episodes, self.prior.sums_of(episodes))
+            penalty = replace(penalty, trust=0.0 if trust is None else trust)
+
         support = self.transform(episodes.support)
         start = self.start(episodes)
         span = Span.of(self.basis, support if start is None else torch.cat([support, start], 1))
@@ -105,7 +119,6 @@ class FineTune:
         if self.with_base and len(self.means) > 0:
             means = span.pad(self.means)
             base = BaseClasses(examples=means, weights=means)
-        penalty = self.penalty
         if penalty is not None:
             penalty = replace(penalty, anchors=span.pad(penalty.anchors))
         return span.up(self.descend(episodes, start, base, penalty))

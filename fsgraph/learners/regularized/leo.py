@@ -21,6 +21,7 @@ from ...basics.errors import InputError, require_choice
 from ...data.classwise import mean_by_class
 from ...data.episodes import Episodes, Sampler
 from ...data.features import FeatureSet
+from ...graphs.context import Walks
 from ...graphs.label_graph import LabelGraph
 from ...graphs.loss import SIMILARITIES
 from ..contract import class_means, node_rows
@@ -101,8 +102,8 @@ SMALLEST_STD = 1e-10  # the formula is negative for a low ρ
 ADAPTED_CHUNK = 16  # episodes at once; the joint form holds a nodes × nodes matrix for each
 
 
-@dataclass(frozen=True, kw_only=True)
-class LatentAdaptation:
+@dataclass(kw_only=True)
+class LatentAdaptation(Walks):
     """How base classes and the graph join the steps on the codes."""
 
     form: str = "joint"
@@ -112,6 +113,7 @@ class LatentAdaptation:
     steps: int = INNER_STEPS
 
     def __post_init__(self) -> None:
+        super().__post_init__()
         require_choice("form", self.form, FORMS)
         require_choice("similarity", self.similarity, SIMILARITIES)
 
@@ -175,7 +177,9 @@ class LEO(Trainable):
         self.penalty = None
         if graph is not None and not is_zero(settings.strength):
             kind = settings.similarity
-            self.penalty = make_penalty(graph, base.classes, codes, kind, settings.form)
+            self.penalty = make_penalty(
+                graph, base.classes, codes, kind, settings.form, walks=settings
+            )
 
     def embed(self, x: Tensor) -> Tensor:
         """Features as LEO takes them. Frozen ones are centred and given the length `length`."""

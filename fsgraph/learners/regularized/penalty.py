@@ -16,7 +16,7 @@ from torch import Tensor
 from torch.nn import functional as F
 
 from ...basics.errors import InputError
-from ...graphs.context import context_matrix
+from ...graphs.context import Walks
 from ...graphs.label_graph import LabelGraph
 from ...graphs.loss import node_losses, similarity
 from ...graphs.walks import Edges
@@ -86,6 +86,7 @@ class Penalty:
     kind: str  # of similarity
     temperature: float
     form: str
+    trust: Tensor | float = 1.0  # [E, way]: in the anchored form, the weight of each class's term
 
     def initial_offsets(self, episodes: int) -> Tensor:
         """Zeros that take a gradient. In the anchored form no node moves, so they have no rows."""
@@ -97,7 +98,7 @@ class Penalty:
         """R `[E]`, for class vectors `[E, way, dim]` whose nodes are `rows` `[E, way]`."""
         if self.form == "anchored":
             scores = similarity(weights, self.anchors, self.kind, 1 / self.temperature)
-            return node_losses(scores, self.context[rows], rows).sum(-1)
+            return (self.trust * node_losses(scores, self.context[rows], rows)).sum(-1)
         is_free = self.anchors.any(1).index_fill(0, self.base_rows, False)
         moved = self.anchors + offsets * is_free[:, None]
         theta = moved.scatter(1, rows[..., None].expand_as(weights), weights)
@@ -119,7 +120,7 @@ def make_penalty(
     kind: str,
     form: str,
     temperature: float = TEMPERATURE,
-    window: int = 5,
+    walks: Walks | None = None,
 ) -> Penalty:
     """The penalty of a graph, given the `vectors` of the base classes `names`."""
     if not names:
@@ -127,7 +128,7 @@ def make_penalty(
             "This learner needs base classes to learn the graph from. "
             "Mark some as base, or lower the way."
         )
-    context = context_matrix(Edges(graph.taxonomy, vectors.device), window)
+    context = (walks or Walks()).context(Edges(graph.taxonomy, vectors.device))
     base_rows = torch.tensor(graph.index(names), device=vectors.device)
     anchors = fit_anchors(context, base_rows, vectors, kind, temperature)
     return Penalty(graph, context, anchors, base_rows, kind, temperature, form)

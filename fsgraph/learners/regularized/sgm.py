@@ -18,6 +18,7 @@ from ...basics.runtime import send
 from ...data.classwise import count_by_class
 from ...data.episodes import Episodes
 from ...data.features import FeatureSet
+from ...graphs.context import Walks
 from ...graphs.label_graph import LabelGraph
 from ..contract import class_means, node_rows
 from ..preprocessing import Preprocessing
@@ -49,12 +50,11 @@ HEAD_VALUES = 2**24  # in all the heads of a chunk of episodes: 64 MB
 
 
 @dataclass(kw_only=True)
-class SGM:
+class SGM(Walks):
     """One linear head for the episode's classes and then the base classes, by SGD on J."""
 
     form: str = "joint"  # or "anchored", or "soft"
     strength: Strength = field(default_factory=lambda: {1: 5.0, 2: 3.0, 5: 1.0})
-    window: int = 5
     scale: float = 10.0  # s
     steps: int = 60
     batch: int = 256
@@ -64,7 +64,7 @@ class SGM:
 
     def prepare(self, base: FeatureSet, graph: LabelGraph | None) -> None:
         require_choice("form", self.form, ("joint", "anchored", "soft"))
-        require_count(1, batch=self.batch, window=self.window)
+        require_count(1, batch=self.batch)
         self.transform = Preprocessing("unit" if self.normalize else "none", base)
         self.names = base.classes
         self.examples = self.transform(base.features)
@@ -80,7 +80,7 @@ class SGM:
             self.soft_targets = SoftTargets(graph, self.means.device)
         else:
             self.penalty = make_penalty(
-                graph, self.names, self.means, "cosine", self.form, window=self.window
+                graph, self.names, self.means, "cosine", self.form, walks=self
             )
             self.chunk = min(self.chunk, self.penalty.chunk)
 

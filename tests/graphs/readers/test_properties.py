@@ -135,6 +135,7 @@ DAG_WRITERS = {
     "records.yaml": lambda graph: yaml.safe_dump(flat_records(graph)),
     "node-link.json": lambda graph: json.dumps(nx.node_link_data(graph, edges="edges")),
     "adjacency.json": lambda graph: json.dumps(nx.adjacency_data(graph)),
+    "graphml.graphml": lambda graph: "\n".join(nx.generate_graphml(graph)),
     "obo.obo": as_obo,
     "skos.ttl": lambda graph: as_rdf(graph, rdflib.SKOS.prefLabel, rdflib.SKOS.broader, "turtle"),
     "owl.owl": lambda graph: as_rdf(graph, rdflib.RDFS.label, rdflib.RDFS.subClassOf, "xml"),
@@ -153,12 +154,17 @@ TREE_WRITERS = {
     "newick.nwk": as_newick,
 }
 WRITERS = DAG_WRITERS | TREE_WRITERS
+NETWORK_WRITERS = {
+    "links.csv": lambda graph: nx.to_pandas_edgelist(graph).assign(weight=2).to_csv(index=False),
+    "similarities.csv": lambda graph: nx.to_pandas_adjacency(graph).to_csv(),
+}
+ALL_WRITERS = WRITERS | NETWORK_WRITERS
 OPTIONS = {"pairs.csv": {"direction": "parent-child"}, "ranks.csv": {"columns": ["r0..r29"]}}
 ROUNDS = 25
 
 
 def test_every_shape_with_edges_has_a_writer():
-    written = {file.partition(".")[0] for file in WRITERS}
+    written = {file.partition(".")[0] for file in ALL_WRITERS}
     assert written == {shape.option for shape in SHAPES} - {"names"}
 
 
@@ -173,6 +179,15 @@ def test_a_random_graph_reads_back_as_itself(write, file):
             read = LabelGraph.read(stored, shape=shape, **OPTIONS.get(file, {})).to_networkx()
             assert len(read) == len(graph)
             assert sorted(named_edges(read)) == sorted(named_edges(graph))
+
+
+@pytest.mark.parametrize("file", NETWORK_WRITERS)
+def test_a_random_network_reads_back_as_itself(write, file):
+    rng = random.Random(0)
+    for _ in range(ROUNDS):
+        graph = nx.relabel_nodes(random_graph(rng, is_tree=False), str)
+        read = LabelGraph.read(write(file, NETWORK_WRITERS[file](graph)))
+        assert set(map(frozenset, read.edges)) == set(map(frozenset, graph.edges))
 
 
 PIECES = [
@@ -210,12 +225,12 @@ def mangled_value(rng, value):
     return value
 
 
-@pytest.mark.parametrize("file", WRITERS)
+@pytest.mark.parametrize("file", ALL_WRITERS)
 def test_a_mangled_file_gives_a_graph_or_an_input_error(write, file):
     rng = random.Random(0)
     graphs = 0
     for _ in range(4 * ROUNDS):
-        text = WRITERS[file](random_graph(rng, is_tree=True))
+        text = ALL_WRITERS[file](random_graph(rng, is_tree=True))
         if file.endswith(".json") and rng.random() < 0.7:
             text = json.dumps(mangled_value(rng, json.loads(text)))
         else:
@@ -224,7 +239,9 @@ def test_a_mangled_file_gives_a_graph_or_an_input_error(write, file):
         for shape in (None, rng.choice(SHAPES).option):
             with suppress(InputError):
                 read = LabelGraph.read(stored, shape=shape, **OPTIONS.get(file, {}))
-                assert nx.is_directed_acyclic_graph(read.to_networkx())
+                assert (
+                    nx.is_directed_acyclic_graph(read.to_networkx()) == read.taxonomy.is_hierarchy
+                )
                 assert all(node.id and node.name for node in read.taxonomy.nodes)
                 graphs += 1
     assert graphs > 0

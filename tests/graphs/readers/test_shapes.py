@@ -289,7 +289,7 @@ STRANGERS = {
 
 @pytest.mark.parametrize("name", STRANGERS)
 def test_no_shape_is_the_fallback(paths, name):
-    with pytest.raises(ValueError, match="--shape names one outright: obo, skos") as refusal:
+    with pytest.raises(ValueError, match="--shape names one outright: graphml, obo") as refusal:
         paths(name, STRANGERS[name])
     assert STRANGERS[name].splitlines()[0] in str(refusal.value)
 

@@ -29,7 +29,7 @@ def test_base_classes_are_left_out_of_their_own_prior(prior, tree):
     gaussian = stage(torch.from_numpy(playing)[None])
 
     others = np.setdiff1d(np.arange(len(names)), playing)
-    K = stage.weights.covariance(make_kernels(tree, names).dense())
+    K = stage.process.weights.covariance(make_kernels(tree, names).dense())
     noise = prior.whitening.variance / 40 * np.eye(len(others))
     gain = K[playing][:, others] @ np.linalg.inv(K[others][:, others] + noise)
     covariance = K[playing][:, playing] - gain @ K[others][:, playing]

@@ -73,6 +73,7 @@ def test_it_equals_a_plain_loop(
 def test_its_text_is_its_settings():
     # The experiments find their finished stages by this text.
     assert repr(SGM(steps=3)) == (
-        "SGM(form='joint', strength={1: 5.0, 2: 3.0, 5: 1.0}, window=5, scale=10.0, steps=3, "
+        "SGM(window=5, p=1.0, q=1.0, length=None, estimator='exact', "
+        "form='joint', strength={1: 5.0, 2: 3.0, 5: 1.0}, scale=10.0, steps=3, "
         "batch=256, lr=1.0, weight_decay=0.0, normalize=True)"
     )

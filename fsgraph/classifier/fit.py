@@ -36,11 +36,16 @@ from .space import Geometry, Points, trusted_names
 from ..encoders.model_encoder import ModelEncoder
 
 # %% ../../nbs/07_classifier/08_fit.ipynb #ee80d76a
-def fit_model(corpus: Corpus, classes: Classes, encoder: ModelEncoder | None = None) -> Model:
-    """The model of this corpus, whose inputs the `encoder` has embedded."""
+def fit_model(
+    corpus: Corpus,
+    classes: Classes,
+    encoder: ModelEncoder | None = None,
+    families: Sequence[Family] = (),
+) -> Model:
+    """The model of a corpus that `encoder` has embedded, with these `families` or else all."""
     points = points_of(corpus, classes)
     reads_texts = encoder is not None and encoder.identity.modality == "text"
-    families = [family for family in FAMILIES if reads_texts or not family.reads_words]
+    families = [family for family in families or FAMILIES if reads_texts or not family.reads_words]
     families = tune_families(families, points)
     signals = signals_of(families, points)
     held_out = cross_validate(points, families, signals)

@@ -22,7 +22,7 @@ FAMILIES: list[Family] = [
     Neighbours(),
     Counts(),
     NameLogits(),
-    Ancestors(),
+    Ancestors(checks_places=True),
     Unlabelled(),
     TaxonomyTexts(),
     Exclusions(),

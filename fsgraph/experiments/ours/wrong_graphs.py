@@ -8,16 +8,21 @@ __all__ = ['SHARES', 'MISTAKES', 'LEARNERS', 'with_parents', 'under_uncles', 'ep
 
 # %% ../../../nbs/08_experiments/ours/19_wrong_graphs.ipynb #e0835d8f
 from collections.abc import Mapping, Sequence
+from copy import copy
 from dataclasses import replace
 from itertools import product
 from typing import Any
 
 import numpy as np
+import pandas as pd
 
 from ...analysis.arms import PERMUTATIONS, run_arms
 from ...analysis.result import Settings
 from ...basics.intervals import estimate
 from ...classifier.estimator import GraphClassifier
+from ...classifier.fit import fit_model
+from ...classifier.signals.ancestors import Ancestors
+from ...classifier.signals.catalog import FAMILIES
 from ...data.episodes import Sampler
 from ...data.features import in_part
 from .long_tail import deal_tail
@@ -91,31 +96,50 @@ def episodes_row(bench: Bench, data: Dataset, method: str, mistake: str, shot: i
     return about | {f"gain_{share}": estimate(of_share) for share, of_share in gains.items()}
 
 # %% ../../../nbs/08_experiments/ours/19_wrong_graphs.ipynb #7f0335be
+def _unchecked(classifier: GraphClassifier) -> GraphClassifier:
+    """A copy that is fitted again, and believes every place."""
+    model = classifier.model_
+    families = [Ancestors() if isinstance(one, Ancestors) else one for one in FAMILIES]
+    believing = copy(classifier)
+    believing.model_ = fit_model(model.corpus, model.classes, families=families)
+    return believing
+
+
+def _gains_by_class(bench: Bench, data: Dataset, draw: int) -> pd.DataFrame:
+    """A row for each method and class, with the gain at each share."""
+    rng = np.random.default_rng([bench.seed, draw])
+    tail = deal_tail(data.features, bench.pick(smoke=10, cpu=40), rng)
+    rare = rng.permutation([label for label, count in tail.counts.items() if count == 1]).tolist()
+
+    def fit(graph: LabelGraph | None) -> GraphClassifier:
+        return GraphClassifier(graph, class_prior="equal").fit(
+            tail.train.features, tail.train.labels
+        )
+
+    def accuracies(classifier: GraphClassifier) -> pd.Series:
+        is_right = classifier.predict(tail.test.features) == tail.test.labels
+        return pd.Series(100.0 * is_right).groupby(tail.test.labels).mean()
+
+    baseline = accuracies(fit(None))
+    gains = {}
+    for name, share in SHARES.items():
+        checked = fit(misplaced(data.graph, rare[: round(share * len(rare))], draw))
+        arms = {"classifier": checked, "classifier, unchecked": _unchecked(checked)}
+        gains[name] = pd.concat({arm: accuracies(one) - baseline for arm, one in arms.items()})
+    table = pd.DataFrame(gains)
+    return table.assign(is_rare=table.index.isin(rare, level=1))
+
+
 def classifier_rows(bench: Bench, data: Dataset) -> list[Row]:
     """Over several draws of the tail and of the mistakes."""
-    gains: dict[tuple[str, str], list[float]] = {}
-    for draw in range(bench.pick(smoke=1, cpu=PERMUTATIONS)):
-        rng = np.random.default_rng([bench.seed, draw])
-        tail = deal_tail(data.features, bench.pick(smoke=10, cpu=40), rng)
-        rare = rng.permutation([label for label, count in tail.counts.items() if count == 1])
-        graphs = {"no graph": None} | {
-            name: misplaced(data.graph, rare[: round(share * len(rare))].tolist(), draw)
-            for name, share in SHARES.items()
-        }
-        right = {}
-        for name, graph in graphs.items():
-            classifier = GraphClassifier(graph, class_prior="equal")
-            classifier.fit(tail.train.features, tail.train.labels)
-            right[name] = 100.0 * (classifier.predict(tail.test.features) == tail.test.labels)
-        for share, label in product(SHARES, tail.counts):
-            gain = (right[share] - right["no graph"])[tail.test.labels == label].mean()
-            for group in ["all", "one example"] if label in rare else ["all"]:
-                gains.setdefault((group, share), []).append(gain)
-    return [
-        {"method": "classifier", "classes": group}
-        | {f"gain_{share}": estimate(gains[group, share]) for share in SHARES}
-        for group in ("all", "one example")
-    ]
+    draws = range(bench.pick(smoke=1, cpu=PERMUTATIONS))
+    table = pd.concat([_gains_by_class(bench, data, draw) for draw in draws])
+    rows = []
+    for classes, some in {"all": table, "one example": table[table.is_rare]}.items():
+        for method, gains in some.groupby(level=0):
+            figures = {f"gain_{share}": estimate(gains[share]) for share in SHARES}
+            rows.append({"method": method, "classes": classes} | figures)
+    return rows
 
 # %% ../../../nbs/08_experiments/ours/19_wrong_graphs.ipynb #613c2b35
 def audit_row(bench: Bench, task: Task) -> Row:

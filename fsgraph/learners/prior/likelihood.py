@@ -4,7 +4,7 @@
 
 # %% auto #0
 __all__ = ['LEAST_IDENTITY_WEIGHT', 'LEAST_EVIDENCE', 'CONSTANT_SCALE', 'MOST_CLASSES', 'RUNS', 'loss_and_gradient',
-           'best_weights', 'independent_features', 'fit_kernel_weights', 'graph_share']
+           'best_weights', 'independent_features', 'fit_kernel_weights', 'share_of']
 
 # %% ../../../nbs/04_learners/prior/02_likelihood.ipynb #3780bb9c
 from collections.abc import Mapping, Sequence
@@ -82,8 +82,9 @@ MOST_CLASSES = 500  # at which one factorisation takes milliseconds
 RUNS = 10
 
 
-def _is_of_graph(kernel_name: str) -> bool:
-    return kernel_name != "identity" and not kernel_name.startswith("text")
+def _source_of(kernel_name: str) -> str:
+    stem, _, _ = kernel_name.partition("^")
+    return stem if stem in ("identity", "text") else "graph"
 
 
 def fit_kernel_weights(kernels: Kernels, observed: SampleMeans) -> KernelWeights:
@@ -103,8 +104,8 @@ def fit_kernel_weights(kernels: Kernels, observed: SampleMeans) -> KernelWeights
     best = KernelWeights(plain_weights, constant)
     best_surplus = 0.0
 
-    graph = [name for name in matrices if _is_of_graph(name)]
-    text = [name for name in matrices if name.startswith("text")]
+    graph = [name for name in matrices if _source_of(name) == "graph"]
+    text = [name for name in matrices if _source_of(name) == "text"]
     for sources in ([graph], [text], [graph, text]):
         if not all(sources):
             continue
@@ -118,7 +119,7 @@ def fit_kernel_weights(kernels: Kernels, observed: SampleMeans) -> KernelWeights
     return best
 
 
-def graph_share(fitted: KernelWeights) -> float:
-    """The share of the weight that lies on the graph's kernels."""
-    on_graph = [weight for name, weight in fitted.weights.items() if _is_of_graph(name)]
-    return sum(on_graph) / sum(fitted.weights.values())
+def share_of(source: str, fitted: KernelWeights) -> float:
+    """The share of the weight that lies on the kernels of the `"graph"` or of the `"text"`."""
+    on_source = [weight for name, weight in fitted.weights.items() if _source_of(name) == source]
+    return sum(on_source) / sum(fitted.weights.values())

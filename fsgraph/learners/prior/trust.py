@@ -6,6 +6,7 @@
 __all__ = ['DISCOUNT', 'MISPLACED_SHARES', 'PlaceTest', 'trust_of']
 
 # %% ../../../nbs/04_learners/prior/07_trust.ipynb #3d97ebe1
+from collections.abc import Mapping
 from dataclasses import dataclass
 from typing import Self
 
@@ -56,9 +57,9 @@ class PlaceTest:
 MISPLACED_SHARES = {0.001: 0.3, 0.25: 0.2, 0.5: 0.2, 0.999: 0.3}
 
 
-def trust_of(log_ratios: np.ndarray) -> np.ndarray:
-    """t `[..., way]`."""
-    shares, before = np.array(list(MISPLACED_SHARES.items())).T
+def trust_of(log_ratios: np.ndarray, prior: Mapping[float, float] = MISPLACED_SHARES) -> np.ndarray:
+    """t `[..., way]`, under this `prior` for ε."""
+    shares, before = np.array(list(prior.items())).T
     in_place = log_ratios[..., None] + np.log(1 - shares)  # [..., way, shares]
     either = np.logaddexp(in_place, np.log(shares))
     after = softmax(either.sum(-2, keepdims=True) + np.log(before), axis=-1)

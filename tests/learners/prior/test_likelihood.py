@@ -4,7 +4,7 @@ import pytest
 from fsgraph import LabelGraph
 from fsgraph.graphs.kernels import make_kernels
 from fsgraph.learners.prior import likelihood
-from fsgraph.learners.prior.likelihood import fit_kernel_weights, graph_share
+from fsgraph.learners.prior.likelihood import fit_kernel_weights, share_of
 from fsgraph.learners.prior.process import SampleMeans
 
 
@@ -26,7 +26,7 @@ def test_only_a_source_that_tells_something_gets_weight(planted, tree, graph_hel
 
     kernels = make_kernels(tree, planted.classes, dict(zip(planted.classes, text)), dense=False)
     chosen = fit_kernel_weights(kernels, sample_means_near(means, rng))
-    assert (graph_share(chosen) > 0) == graph_helps
+    assert (share_of("graph", chosen) > 0) == graph_helps
     assert ("text" in chosen.weights) == text_helps
 
 
@@ -37,4 +37,4 @@ def test_a_sample_of_many_classes_keeps_siblings_together(monkeypatch):
     graph = LabelGraph.from_edges((f"f{family[code]}", code) for code in range(1000))
     kernels = make_kernels(graph, [str(code) for code in range(1000)], dense=False)
     means = rng.normal(size=(500, 200))[family]
-    assert graph_share(fit_kernel_weights(kernels, sample_means_near(means, rng))) > 0.5
+    assert share_of("graph", fit_kernel_weights(kernels, sample_means_near(means, rng))) > 0.5

@@ -115,11 +115,10 @@ def _draw_links(graph: LabelGraph, most: int) -> Figure:
     whole = graph.to_networkx()
     shown = nx.Graph(whole)
     shown.remove_nodes_from(sorted(whole, key=whole.degree, reverse=True)[most:])
-    place = (
-        nx.kamada_kawai_layout(shown, weight=None)
-        if nx.is_connected(shown)
-        else nx.spring_layout(shown, weight=None, seed=0)
-    )
+    if nx.is_connected(shown):
+        place = nx.kamada_kawai_layout(shown, weight=None)
+    else:  # that layout would heap the islands on each other
+        place = nx.spring_layout(shown, weight=None, seed=0)
     figure = Figure(figsize=(9, 8))
     axis = figure.add_axes((0.01, 0.01, 0.98, 0.98), xlim=(-1.15, 1.15), ylim=(-1.05, 1.05))
     axis.axis("off")

@@ -11,6 +11,7 @@ from collections.abc import Mapping, Sequence
 from contextlib import suppress
 from dataclasses import replace
 from os import PathLike
+from os.path import isfile
 from pathlib import Path
 from typing import Any
 
@@ -229,7 +230,7 @@ def _modality_of(inputs: list[Any]) -> str | None:
     """`"image"` for pictures' paths. Otherwise the encoder decides."""
 
     def is_a_picture(item: Any) -> bool:
-        return isinstance(item, PathLike) or (is_image(Path(str(item))) and Path(item).is_file())
+        return isinstance(item, PathLike) or (is_image(Path(str(item))) and isfile(item))
 
     first = next((item for item in inputs if item is not None), "")
     return "image" if is_a_picture(first) else None

@@ -334,8 +334,9 @@ TEXT_STEPS = {
 TUNED_ROWS: list[tuple[str, int | None, str]] = [
     *[(name, size, MINILM) for name in LONG_TAILS for size in SIZES[name]],
     ("Occupations", 0, MINILM),
-    ("Web of Science", 1, MINILM),
+    *[("Web of Science", size, MINILM) for size in (1, 8)],
     *[(name, size, MINILM) for name in ("BANKING77", "CLINC150") for size in SIZES[name]],
+    *[(name, 5, MPNET) for name in ("BANKING77", "CLINC150")],
 ]
 _COARSE_ROWS = 8000
 SOURCE_ROWS = [

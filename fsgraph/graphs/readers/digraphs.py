@@ -48,10 +48,10 @@ def _is_as_in_obo(tag: str, value: Any) -> bool:
 def _is_acyclic(edges: set[tuple[str, str]]) -> bool:
     import networkx as nx
 
-    try:
-        cycle = nx.find_cycle(nx.DiGraph(sorted(edges)))
-    except nx.NetworkXNoCycle:
+    digraph = nx.DiGraph(sorted(edges))
+    if nx.is_directed_acyclic_graph(digraph):
         return True
+    cycle = nx.find_cycle(digraph)
     warnings.warn(
         f"The graph has a cycle ({listed([start for start, _ in cycle])}), so its edges are read "
         "with no direction, and no node has ancestors.",

@@ -21,9 +21,8 @@ from .rows import has_header
 from ..taxonomy import Taxonomy
 
 # %% ../../../nbs/01_graphs/readers/21_networks.ipynb #18053c07
-_ENDS = re.compile(
-    r"source target|from to|src dst|u v|a b|(?P<stem>[a-z]+)(1 (?P=stem)2|a (?P=stem)b)"
-)
+_STEMS = "node|label|class|id|item|word|term|concept|gene|protein"  # and not level, as in ranks
+_ENDS = re.compile(rf"source target|from to|src dst|u v|a b|({_STEMS})(1 \1[2]|a \1b)")
 
 
 def _ends(keys: Sequence[str]) -> tuple[str, str] | None:
@@ -31,9 +30,18 @@ def _ends(keys: Sequence[str]) -> tuple[str, str] | None:
     return next((pair for pair in pairs if _ENDS.fullmatch(" ".join(map(squashed, pair)))), None)
 
 
+def _is_weighted_header(keys: Sequence[str]) -> bool:
+    return any(map(is_weight_field, keys)) and _ends(keys) is not None
+
+
+def _is_header(keys: Sequence[str]) -> bool:
+    """With no weight beside them, headings such as a and b may be an edge."""
+    return _is_weighted_header(keys) or {"source", "target"} <= set(keys)
+
+
 def links_evidence(file: TaxonomyFile) -> Evidence | None:
     """A header with both ends and a weight."""
-    table = file.table(lambda keys: bool(_ends(keys)) and any(map(is_weight_field, keys)))
+    table = file.table(_is_weighted_header)
     if table is None or file.columns:
         return None
     return Evidence(f"it has the columns {listed(map(repr, _ends(table.keys) or ()))}, and weights")
@@ -46,7 +54,7 @@ def _cells(file: TaxonomyFile) -> Iterator[tuple[int, str, str, dict[str, str]]]
         if len(keys) not in (2, 3):
             raise InputError("For this shape, give --columns END,END[,WEIGHT].")
     else:
-        table = file.frame(lambda keys: bool(_ends(keys)))
+        table = file.frame(_is_header)
         keys = [] if table is None else list(_ends(list(table)) or ())
     if table is not None:
         for line, row in zip(table.index, rows_of(table)):
@@ -67,11 +75,16 @@ def _cells(file: TaxonomyFile) -> Iterator[tuple[int, str, str, dict[str, str]]]
 def from_links(file: TaxonomyFile) -> Taxonomy:
     """A row with one end is a node with no link."""
     edges = []
+    lacking = []
     for line, one, other, cells in _cells(file):
         words = [cell for key, cell in cells.items() if is_weight_field(key) and cell]
         if words and all(number_in(word) is None for word in words):
             raise InputError(f"Line {line} has the weight {words[0]!r}, which is no number.")
+        if one and other and not words:
+            lacking.append(line)
         edges.append((one, other, weight_of(cells)))
+    if lacking and any(weight != 1 for *_, weight in edges):
+        raise InputError(f"Lines {listed(lacking)} lack the weight that others have. Fill it in.")
     require_few(len(edges), "edges")
     if file.direction == "child-parent":
         edges = [(other, one, weight) for one, other, weight in edges]

@@ -12,7 +12,7 @@ from collections.abc import Mapping, Sequence
 import numpy as np
 import torch
 from scipy.optimize import minimize
-from threadpoolctl import threadpool_limits
+from threadpoolctl import ThreadpoolController
 from torch import Tensor
 from torch.nn import functional as F
 
@@ -37,6 +37,7 @@ def loss_and_gradient(
 
 # %% ../../../nbs/04_learners/prior/02_likelihood.ipynb #b580858c
 LEAST_IDENTITY_WEIGHT = 1e-3  # every class keeps a little of its own
+_THREAD_POOLS = ThreadpoolController()  # finding them takes as long as a small fit
 
 
 def best_weights(
@@ -49,7 +50,7 @@ def best_weights(
     start = np.full(len(used), 0.5 / len(used))
     bounds = [(LEAST_IDENTITY_WEIGHT, None)] + [(0, None)] * len(names)
 
-    with threadpool_limits(1, "blas"):  # SciPy's idle threads would fight torch's for the cores
+    with _THREAD_POOLS.limit(limits=1, user_api="blas"):  # SciPy's idle ones would fight torch's
         best = minimize(
             loss_and_gradient,
             start,

@@ -113,7 +113,7 @@ def statistics_of(data: FeatureSet) -> ClassStatistics:
 # %% ../../../nbs/04_learners/prior/04_whitening.ipynb #bb1679d3
 LEAST_VALIDATION_CLASSES = 5  # a variance between fewer is too rough to act on
 MOST_NOISE_FACTOR = 5.0  # a cap, so that odd validation classes cannot silence the support
-_BASE_SEPARATIONS: WeakKeyDictionary[Whitening, float] = WeakKeyDictionary()
+_FACTORS: WeakKeyDictionary[FeatureSet, dict[Whitening, float]] = WeakKeyDictionary()
 
 
 def separation(data: FeatureSet, whitening: Whitening) -> float:
@@ -132,6 +132,7 @@ def noise_factor(base: FeatureSet, val: FeatureSet, whitening: Whitening) -> flo
     classes = len(val.classes)
     if classes < LEAST_VALIDATION_CLASSES or len(val) < 2 * classes:
         return 1.0
-    if whitening not in _BASE_SEPARATIONS:  # the arms of an evaluation share it
-        _BASE_SEPARATIONS[whitening] = separation(base, whitening)
-    return min(_BASE_SEPARATIONS[whitening] / separation(val, whitening), MOST_NOISE_FACTOR)
+    factors = _FACTORS.setdefault(val, {})  # the arms of an evaluation share them
+    if whitening not in factors:
+        factors[whitening] = separation(base, whitening) / separation(val, whitening)
+    return min(factors[whitening], MOST_NOISE_FACTOR)

@@ -78,6 +78,18 @@ def test_the_shape_links_needs_no_known_headings(write, content, columns):
     assert graph.taxonomy.weights == RING
 
 
+@pytest.mark.parametrize(
+    "content", ["a,b,2\nb,c,2\nc,a,2", "a b\nb c\nc a", "id1,id2\nid2,x\nx,id1"]
+)
+def test_an_edge_is_not_taken_for_headings(write, content):
+    assert len(LabelGraph.read(write("g.txt", content), shape="links").edges) == 3
+
+
+def test_ranks_beside_a_score_are_no_links(write):
+    with pytest.raises(ValueError, match="--shape"):
+        LabelGraph.read(write("g.csv", "level1,level2,score\npet,cat,2\npet,dog,3"))
+
+
 def test_a_direction_makes_a_table_of_links_a_hierarchy(write):
     path = write("g.csv", "source,target,weight\ndog,pet,1\ncat,pet,3")
     graph = LabelGraph.read(path, direction="child-parent")
@@ -92,6 +104,7 @@ def test_rows_of_numbered_children_are_no_matrix(write):
     ("content", "message"),
     [
         ("source,target,weight\na,b,-1", "has the weight -1"),
+        ("source,target,weight\na,b,\nb,c,0.1", "Lines 2 lack the weight"),
         ("source,target,weight\na,b,inf", "has the weight inf"),
         ("source,target,weight\na,b,strong", "Line 2 has the weight 'strong'"),
         ('source,target,weight\na,b,"1,500"', "decimals or thousands"),

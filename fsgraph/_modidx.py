@@ -3678,6 +3678,8 @@ d = { 'settings': {'branch': 'main', 'doc_baseurl': '/', 'doc_host': '', 'git_ur
                                                                                                  'fsgraph/graphs/readers/networks.py'),
                                                  'fsgraph.graphs.readers.networks._is_weighted_header': ( '01_graphs/readers/networks.html#_is_weighted_header',
                                                                                                           'fsgraph/graphs/readers/networks.py'),
+                                                 'fsgraph.graphs.readers.networks._rows_if_few': ( '01_graphs/readers/networks.html#_rows_if_few',
+                                                                                                   'fsgraph/graphs/readers/networks.py'),
                                                  'fsgraph.graphs.readers.networks._square': ( '01_graphs/readers/networks.html#_square',
                                                                                               'fsgraph/graphs/readers/networks.py'),
                                                  'fsgraph.graphs.readers.networks.from_links': ( '01_graphs/readers/networks.html#from_links',

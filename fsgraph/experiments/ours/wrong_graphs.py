@@ -181,7 +181,7 @@ def wrong_graphs(bench: Bench) -> Outline:
         cases += [(method, "far", 5) for method in LEARNERS if method != "KGTN"]
         if name != "Mini-ImageNet":
             cases = [case for case in cases if case[0] != "KGTN"]
-        tables[name] = [
+        tables[bench.title(name)] = [
             Measurement("misplaced", episodes_row, bench, dataset(bench, name), *case)
             for case in bench.pick(smoke=[("prior", "near", 1)], cpu=cases)
         ]

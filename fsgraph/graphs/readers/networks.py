@@ -7,8 +7,12 @@ __all__ = ['links_evidence', 'from_links', 'matrix_evidence', 'from_similarities
 
 # %% ../../../nbs/01_graphs/readers/21_networks.ipynb #161ebed5
 import re
+from collections import Counter
 from collections.abc import Iterator, Sequence
+from contextlib import suppress
 from itertools import islice
+
+import numpy as np
 
 from ...basics.errors import InputError, listed
 from ...basics.tables import column_key
@@ -95,24 +99,43 @@ def from_links(file: TaxonomyFile) -> Taxonomy:
     return with_links(taxonomy, [edge for edge in edges if all(edge[:2])])
 
 # %% ../../../nbs/01_graphs/readers/21_networks.ipynb #d5b502f2
-def _square(file: TaxonomyFile) -> tuple[list[str], dict[str, list[str]]] | None:
-    """The labels along the top, and each label's cells."""
+_TITLE_LINES = 20
+
+
+def _rows_if_few(file: TaxonomyFile) -> list[list[str]]:
+    """There are none if they are far more than the file has columns."""
     lines = (line[0] for line in re.finditer(r".*\w.*", file.uncommented))
-    width = len(re.split(r"[,;\t| ]", next(lines, "")))
-    if not 2 <= len(list(islice(lines, width + 1))) <= width:
-        return None
-    header, *rows = file.rows().values()
-    headings = [cell for cell in header if cell]
-    corner, labels = headings[: -len(rows)], headings[-len(rows) :]
-    if any(map(str.isdigit, corner)) or sorted(labels) != sorted(row[0] for row in rows):
-        return None
-    return labels, {label: cells for label, *cells in rows}
+    width = max(
+        (len(re.split(r"[,;\t| ]", line)) for line in islice(lines, _TITLE_LINES)), default=0
+    )
+    with suppress(InputError):  # another shape may be able to read it
+        if len(list(islice(lines, width + 1))) <= width:
+            return list(file.rows().values())
+    return []
+
+
+def _square(file: TaxonomyFile) -> tuple[list[str], list[list[str]]] | None:
+    """The labels along the top, and the rows below them."""
+    rows = _rows_if_few(file)
+    for place, header in enumerate(rows[:_TITLE_LINES], 1):
+        below = [row for row in rows[place:] if any(row[1:]) or row[0] in header]
+        firsts = {row[0] for row in below}
+        lacks_corner = header[0] in firsts
+        labels = list(filter(None, header if lacks_corner else header[1:]))
+        if lacks_corner:
+            could_be_one = any(any(row[len(labels) :]) for row in below)
+        else:
+            could_be_one = not header[0].isdigit()
+        shared = len(firsts.intersection(labels))
+        if could_be_one and shared > max(len(labels) / 2, len(below) / 2, 1):
+            return labels, below
+    return None
 
 
 def matrix_evidence(file: TaxonomyFile) -> Evidence | None:
     """The same labels along both edges, and mostly numbers between them."""
-    _, rows = file.cached(_square) or ([], {})
-    are_numbers = [number_in(cell) is not None for row in rows.values() for cell in row if cell]
+    _, rows = file.cached(_square) or ([], [])
+    are_numbers = [number_in(cell) is not None for row in rows for cell in row[1:] if cell]
     if 2 * sum(are_numbers) <= len(are_numbers):
         return None
     return Evidence("its first row and its first column have the same labels")
@@ -120,9 +143,14 @@ def matrix_evidence(file: TaxonomyFile) -> Evidence | None:
 
 def from_similarities(file: TaxonomyFile) -> Taxonomy:
     """A cell that is no number is refused."""
-    square = file.cached(_square)
-    if square is None:
-        raise InputError("A matrix needs the same labels in its first row and its first column.")
-    labels, cells = square
-    padded = [(cells[label] + [""] * len(labels))[: len(labels)] for label in labels]
-    return from_matrix([[number_in(cell or 0) for cell in row] for row in padded], labels)  # type: ignore[arg-type]
+    labels, rows = file.cached(_square) or ([], [])
+    on_top, at_the_side = Counter(labels), Counter(row[0] for row in rows)
+    odd = (on_top - at_the_side) + (at_the_side - on_top)
+    if odd or not labels:
+        raise InputError(
+            "A matrix needs the same labels in its first row and its first column. "
+            f"They differ in {listed(map(repr, odd)) if odd else 'most'}."
+        )
+    cells = {label: [*others, *[""] * len(labels)][: len(labels)] for label, *others in rows}
+    matrix = [[number_in(cell or 0) for cell in cells[label]] for label in labels]
+    return from_matrix(np.array(matrix, float), labels)

@@ -7,6 +7,7 @@ __all__ = ['Outline', 'describe', 'draw']
 
 # %% ../../nbs/01_graphs/11_drawing.ipynb #221cdff6
 import heapq
+import math
 from collections import Counter
 from itertools import chain
 from typing import Any, TypeAlias
@@ -109,18 +110,17 @@ _INNER_LENGTH = 20
 
 
 def _draw_links(graph: LabelGraph, most: int) -> Figure:
-    """The nodes with the most links, laid out by springs."""
+    """The nodes with the most links, on a circle on which neighbours stand together."""
     import networkx as nx
 
     whole = graph.to_networkx()
     shown = nx.Graph(whole)
     shown.remove_nodes_from(sorted(whole, key=whole.degree, reverse=True)[most:])
-    if nx.is_connected(shown):
-        place = nx.kamada_kawai_layout(shown, weight=None)
-    else:  # that layout would heap the islands on each other
-        place = nx.spring_layout(shown, weight=None, seed=0)
-    figure = Figure(figsize=(9, 8))
-    axis = figure.add_axes((0.01, 0.01, 0.98, 0.98), xlim=(-1.15, 1.15), ylim=(-1.05, 1.05))
+    order = list(nx.dfs_preorder_nodes(shown))
+    angles = {node: math.tau * number / len(order) for number, node in enumerate(order)}
+    place = {node: (math.cos(angle), math.sin(angle)) for node, angle in angles.items()}
+    figure = Figure(figsize=(9, 9))
+    axis = figure.add_axes((0.01, 0.01, 0.98, 0.98), xlim=(-1.4, 1.4), ylim=(-1.4, 1.4))
     axis.axis("off")
     lines = [(place[one], place[other]) for one, other in shown.edges]
     axis.add_collection(LineCollection(lines, colors="0.8", zorder=0))
@@ -128,7 +128,10 @@ def _draw_links(graph: LabelGraph, most: int) -> Figure:
     for node, name in shown.nodes(data="name"):
         x, y = place[node]
         text = axis.text(x, y, name[:_INNER_LENGTH], size=7, parse_math=False)
-        text.set(ha="center", va="center", color="C0" if node in classes else "k")
+        text.set(rotation=math.degrees(angles[node]) + 180 * (x < 0), rotation_mode="anchor")
+        text.set(
+            ha="right" if x < 0 else "left", va="center", color="C0" if node in classes else "k"
+        )
     return figure
 
 

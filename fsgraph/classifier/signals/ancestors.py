@@ -203,13 +203,11 @@ class Ancestors(Borrowing):
                 by_level = votes_by_level(queries, self.vote_levels)
                 roots = sum(positive_root(votes, self.root_offset).toarray() for votes in by_level)
                 own = positive_root(queries.votes, self.root_offset).toarray()
-                values["ancestor votes"] = self.vote_scale * (
-                    trust * roots / self.vote_levels + (1 - trust) * own
-                )
+                votes = trust * roots / self.vote_levels + (1 - trust) * own
+                values["ancestor votes"] = self.vote_scale * votes
             if names is not None:
-                values["ancestor names"] = (
-                    (2 - points.space.reliability) * trust * names.logits(queries.x)
-                )
+                weight = (2 - points.space.reliability) * trust
+                values["ancestor names"] = weight * names.logits(queries.x)
             return values
 
         return score

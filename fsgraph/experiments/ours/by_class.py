@@ -34,9 +34,8 @@ def _result_on(bench: Bench, data: Dataset, split: str) -> Result:
     plan = sampler.draw(seed=bench.seed, **task)
     learners = {"baseline": Prior(), "graph": Prior()}
     asked = Settings(learner="prior", split=split, **task)
-    return run_arms(learners, data.graph, data.features, plan, asked, device=bench.device)[
-        "episode"
-    ]
+    results = run_arms(learners, data.graph, data.features, plan, asked, device=bench.device)
+    return results["episode"]
 
 
 def classes_of(bench: Bench, data: Dataset, split: str) -> pd.DataFrame:
@@ -78,11 +77,10 @@ def data_set_row(bench: Bench, name: str, data: Dataset) -> Row:
     regression = LinearRegression().fit(predictors(data, base.gain, seen.index), seen.gain)
     novel["foretold"] = regression.predict(predictors(data, base.gain, novel.index))
     correlations = novel.corr().fillna(0).gain
+    best_quarter = novel.gain.nlargest(len(novel) // 4)
     return {
         "method": bench.title(name),
-        "share_of_best_quarter": float(
-            novel.gain.nlargest(len(novel) // 4).sum() / (novel.gain.sum() or 1)
-        ),
+        "share_of_best_quarter": float(best_quarter.sum() / (novel.gain.sum() or 1)),
         "explained": r2_score(novel.gain, novel.foretold),
         "correlation_foretold": correlations.foretold,
         "correlation_hardness": correlations.hardness,

@@ -88,9 +88,8 @@ def episodes_row(bench: Bench, data: Dataset, method: str, mistake: str, shot: i
         graph = MISTAKES[mistake](data.graph, order[: round(SHARES[share] * len(order))], seed)
         plan = sampler.draw(seed=seed, **task)
         asked = Settings(learner=name, seed=seed, **task)
-        record = run_arms(learners, graph, data.features, plan, asked, device=bench.device)[
-            "episode"
-        ].record
+        results = run_arms(learners, graph, data.features, plan, asked, device=bench.device)
+        record = results["episode"].record
         gains[share] += list(record.by_episode("graph") - record.by_episode("baseline"))
     about = {"method": method, "shot": shot, "mistake": mistake}
     return about | {f"gain_{share}": estimate(of_share) for share, of_share in gains.items()}
@@ -163,10 +162,10 @@ def audit_row(bench: Bench, task: Task) -> Row:
         listed.append(len(table))
         for label in parents:
             is_found = label in suggested
+            own = sector(graph.class_nodes[label])
+            is_sent_back = is_found and sector(suggested[label]) == own
             found.append(100 * is_found)
-            sent_back.append(
-                100 * (is_found and sector(suggested[label]) == sector(graph.class_nodes[label]))
-            )
+            sent_back.append(100 * is_sent_back)
     figures = {"found": estimate(found), "sent_back": estimate(sent_back)}
     return {"method": "audit", "examples": len(task.train), **figures, "listed": np.mean(listed)}
 
@@ -175,9 +174,7 @@ def wrong_graphs(bench: Bench) -> Outline:
     """Episodes on two data sets, the classifier, and the audit."""
     tables: dict[str, Any] = {}
     for name in bench.pick(smoke=["Mini-ImageNet"], cpu=["Mini-ImageNet", "Tiny-ImageNet"]):
-        cases = [(method, "far", 1) for method in LEARNERS] + [
-            (method, "near", 1) for method in LEARNERS
-        ]
+        cases = [(method, mistake, 1) for mistake in MISTAKES for method in LEARNERS]
         cases += [(method, "far", 5) for method in LEARNERS if method != "KGTN"]
         if name != "Mini-ImageNet":
             cases = [case for case in cases if case[0] != "KGTN"]

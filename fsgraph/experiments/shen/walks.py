@@ -42,12 +42,8 @@ def rows_of_changes(bench: Bench, features: FeatureSet) -> list[Row]:
     for change in bench.pick(smoke=[CHANGES[0], CHANGES[-1]], cpu=CHANGES):
         learner = make_learner("cosine", **change)
         search = {"strength": bench.pick(smoke=[1.0], cpu=STRENGTHS)}
-        results.append(
-            (
-                change,
-                evaluate(features, learner=learner, graph="wordnet", search=search, **bench.task()),
-            )
-        )
+        result = evaluate(features, learner=learner, graph="wordnet", search=search, **bench.task())
+        results.append((change, result))
 
     _, usual = results[0]
     return [

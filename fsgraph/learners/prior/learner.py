@@ -155,7 +155,8 @@ class Prior:
         """What the base classes say about `names`, with this source and its fallbacks."""
         graph = self.graph if up_to == "graph" else None
         text = None if up_to == "nothing" else self.text
-        if {"graph": graph, "text": text}.get(up_to, True) is None:
+        is_absent = {"graph": graph is None, "text": text is None, "nothing": False}
+        if is_absent[up_to]:
             return self.first_stage(names, FALLBACKS[up_to])
         if (names, up_to) not in self._priors:
             novel = () if names == self.base_names else names
@@ -202,9 +203,8 @@ class Prior:
         for source in FALLBACKS:
             trust = self.trust(episodes, support, source)
             if trust is not None:
-                prior = prior.toward(
-                    self.first_stage(episodes.names, source)(episodes.classes), trust
-                )
+                with_source = self.first_stage(episodes.names, source)(episodes.classes)
+                prior = prior.toward(with_source, trust)
         return prior
 
     def posterior(self, episodes: Episodes) -> Tensor:

@@ -46,7 +46,7 @@ OUTPUT_KINDS = {
     "graph": {"plot": "plot", "suggest_mapping": "suggested mapping"},
     "evaluate": {"report": "report", "latex": "LaTeX table", "predictions": "table of predictions"},
 }
-FOLDER_FLAGS = {"train": ("out",), "tune": ("out",), "reproduce": ("out", "work")}
+FOLDER_FLAGS = {"train": ("out",), "tune": ("out",), "data": ("out",), "reproduce": ("out", "work")}
 # In a folder of examples only the images are read, and in any other folder, anything may be.
 EXAMPLE_FLAGS = ("source", "inputs", "classes", "data")
 DATA_FLAGS = (

@@ -6,8 +6,8 @@
 __all__ = ['DEFAULT_LEARNER', 'path', 'integer', 'number', 'switch', 'TAXONOMY_FLAGS', 'GRAPH_FLAGS', 'LABEL_TEXT', 'ENCODER',
            'SIZE', 'LAYOUT', 'several', 'UNLABELLED_COLUMN_FLAGS', 'COARSE_COLUMN', 'COLUMN_FLAGS', 'setting',
            'LONG_RUN_FLAGS', 'SEED', 'DEVICE', 'JSON', 'REPORT', 'EVALUATE', 'EMBED', 'GRAPH', 'MODEL', 'CLASSES',
-           'FIT', 'TUNE', 'PREDICT', 'SCORE', 'UPDATE', 'SUGGEST', 'AUDIT', 'TRAIN', 'REPRODUCE', 'COMMANDS', 'one_of',
-           'parse_way', 'parse_minutes', 'parse_setting', 'Flag', 'Command']
+           'FIT', 'TUNE', 'PREDICT', 'SCORE', 'UPDATE', 'SUGGEST', 'AUDIT', 'TRAIN', 'REPRODUCE', 'DATA', 'COMMANDS',
+           'one_of', 'parse_way', 'parse_minutes', 'parse_setting', 'Flag', 'Command']
 
 # %% ../../nbs/09_commands/02_parser.ipynb #0f337df3
 from argparse import ArgumentParser, ArgumentTypeError
@@ -389,6 +389,20 @@ REPRODUCE = [
     DEVICE,
 ]
 
+DATA = [
+    Flag(
+        "name NAME",
+        "contests, banking77, clinc150, wos, occupations, naics, onet-tools, "
+        "mini-imagenet, tiny-imagenet, omniglot or imagenet-fs",
+    ),
+    path("-o --out FOLDER", "the folder to give to reproduce as --data", required=True),
+    several(
+        "--from PATH",
+        "folders, archives or files that you have, or a mirror's URL; the rest is downloaded",
+        dest="origins",
+    ),
+]
+
 # %% ../../nbs/09_commands/02_parser.ipynb #1e65da77
 @dataclass(frozen=True)
 class Command:
@@ -416,5 +430,6 @@ COMMANDS = [
     Command("suggest", "choose the rows of a pool to label next", SUGGEST),
     Command("graph", "describe and draw a taxonomy", GRAPH),
     Command("train", "train a backbone or a learner on base classes", TRAIN),
+    Command("data", "lay out a data set of the experiments", DATA),
     Command("reproduce", "run one of the experiments", REPRODUCE),
 ]

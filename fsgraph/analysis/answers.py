@@ -123,21 +123,11 @@ def _require_scores(scores: Tensor, expected_shape: tuple[int, ...]) -> None:
 
 
 @torch.no_grad()
-def scores_of(
-    learner: Learner, inputs: Tensor, plan: Plan, chunk: slice, *, with_base: bool = False
-) -> Tensor:
-    """A prepared learner's scores, `[E, Q, way]`. `with_base` appends the base classes' scores."""
-    extras = extras_of(learner)
-    episodes = plan.gather(inputs, chunk, oracle=extras.active)
-    expected_shape = (*episodes.query.shape[:2], episodes.way)
-    if with_base:
-        if extras.all_scores is None:
-            raise InputError(f"{type(learner).__name__} gives no scores for the base classes.")
-        scores = extras.all_scores(episodes)
-        _require_scores(scores[..., : episodes.way], expected_shape)
-    else:
-        scores = learner(episodes)
-        _require_scores(scores, expected_shape)
+def scores_of(learner: Learner, inputs: Tensor, plan: Plan, chunk: slice) -> Tensor:
+    """A prepared learner's scores, `[E, Q, classes]`."""
+    episodes = plan.gather(inputs, chunk, oracle=extras_of(learner).active)
+    scores = learner(episodes)
+    _require_scores(scores, (*episodes.query.shape[:2], plan.classes.shape[1]))
     return scores.float()
 
 # %% ../../nbs/05_analysis/03_answers.ipynb #393e808c

@@ -300,5 +300,4 @@ def evaluate(
         asked["drawn_split"] = {"base": part(data, "base").classes, "novel": list(plan.names)}
     name = learner if isinstance(learner, str) else name_of(learners["graph"])
     settings = Settings(learner=name, preset=preset, search=choices, **asked)
-    results = run_arms(learners, selected, data, plan, settings, device=device, progress=progress)
-    return results["episode"]
+    return run_arms(learners, selected, data, plan, settings, device=device, progress=progress)

@@ -19,6 +19,7 @@ import torch
 from torch import Tensor
 
 from .answers import Answers
+from .generalized import harmonic_credit
 from .mistakes import mistake_frame, prediction_frame
 from .search import Choice
 from ..basics.errors import InputError, require_choice
@@ -53,6 +54,8 @@ class Settings:
     uneven: bool = False
     imbalance: float | None = None
     split: str = "novel"
+    generalized: bool = False
+    bias: Mapping[str, float] | None = None  # by arm, toward the novel classes, if generalized
     drawn_split: dict[str, list[str]] | None = None  # the base and novel classes, if drawn
     search: Mapping[str, Choice] | None = None  # by arm, if settings were given
 
@@ -69,9 +72,27 @@ class Record:
     transductive: bool
     device: str
 
+    @property
+    def is_base(self) -> np.ndarray:
+        """`[E, Q]`, whether a query is of a base class."""
+        return (self.plan.query_labels >= self.plan.way).numpy()
+
+    def by_query(self, arm: str) -> np.ndarray:
+        """`[E, Q]`, whose mean is an arm's accuracy or, if generalized, its harmonic mean."""
+        correct = self.answers[arm].correct.numpy()
+        if self.settings.generalized:
+            return 100 * harmonic_credit(correct, self.is_base)
+        return 100.0 * correct
+
     def by_episode(self, arm: str) -> np.ndarray:
-        """An arm's accuracy in each episode, in percent."""
-        return 100 * self.answers[arm].correct.numpy().mean(1)
+        """The mean of those in each episode, in percent."""
+        return self.by_query(arm).mean(1)
+
+    def by_kind(self, arm: str) -> dict[str, Estimate]:
+        """In the generalized setting, an arm's accuracy on `base` and on `novel` queries."""
+        correct = 100.0 * self.answers[arm].correct.numpy()
+        kinds = {"base": self.is_base, "novel": ~self.is_base}
+        return {kind: estimate(correct.mean(1, where=asked)) for kind, asked in kinds.items()}
 
     def main_arm(self, asked: str | None) -> str:
         """The arm that is asked for, or else the graph arm if it was run, or else the baseline."""
@@ -79,12 +100,10 @@ class Record:
         require_choice("arm", arm, self.answers)
         return arm
 
-    def _by_unit(self, arm: str, over: str) -> np.ndarray:
+    def by_unit(self, arm: str, over: str) -> np.ndarray:
         """One value for each episode, or for a bootstrap over classes, one for each query."""
         require_choice("over", over, ("episodes", "classes"))
-        if over == "episodes":
-            return self.by_episode(arm)
-        return 100.0 * self.answers[arm].correct.numpy()
+        return self.by_episode(arm) if over == "episodes" else self.by_query(arm)
 
     def _estimate(self, values: np.ndarray, over: str) -> Estimate:
         if over == "episodes":
@@ -95,13 +114,17 @@ class Record:
         """An arm's accuracy, or None if it was not run."""
         if arm not in self.answers:
             return None
-        return self._estimate(self._by_unit(arm, over), over)
+        return self._estimate(self.by_unit(arm, over), over)
 
     def gain(self, arm: str, over: str = "episodes") -> Estimate | None:
         """An arm's paired gain, or None if it was not run or is the baseline."""
         if arm not in self.answers or arm == "baseline":
             return None
-        return self._estimate(self._by_unit(arm, over) - self._by_unit("baseline", over), over)
+        return self.lead(arm, self, "baseline", over)
+
+    def lead(self, arm: str, other: "Record", other_arm: str, over: str) -> Estimate:
+        """An arm's paired lead over an arm of a record with the same queries."""
+        return self._estimate(self.by_unit(arm, over) - other.by_unit(other_arm, over), over)
 
 # %% ../../nbs/05_analysis/04_result.ipynb #3f30aecf
 INTERVAL_NOTE = (
@@ -119,6 +142,8 @@ def title_of(record: Record) -> str:
     ]
     if settings.top_k > 1:
         parts.append(f"top-{settings.top_k}")
+    if settings.generalized:
+        parts.append(f"among {record.plan.base_classes} base classes")
     if record.transductive:
         parts.append("transductive")
     if settings.unlabelled:
@@ -126,7 +151,7 @@ def title_of(record: Record) -> str:
     if settings.imbalance:
         parts.append(f"imbalanced queries (Dirichlet {settings.imbalance:g})")
     if settings.drawn_split:
-        parts.append(f"{len(record.plan.names)} classes drawn as novel with seed {settings.seed}")
+        parts.append(f"{len(record.plan.tested)} classes drawn as novel with seed {settings.seed}")
     return ", ".join(parts)
 
 
@@ -146,7 +171,11 @@ def table_of(record: Record) -> pd.DataFrame:
             _interval_text(record.gain(arm, "classes")),
         ]
     columns = ["accuracy (%)", "over classes", "paired gain", "gain over classes"]
-    return pd.DataFrame.from_dict(rows, "index", columns=columns)
+    table = pd.DataFrame.from_dict(rows, "index", columns=columns)
+    if not record.settings.generalized:
+        return table
+    kinds = pd.DataFrame(map(record.by_kind, record.answers), table.index, dtype=object).map(str)
+    return kinds.join(table.rename(columns={"accuracy (%)": "harmonic mean"}))
 
 
 def search_lines(record: Record) -> list[str]:
@@ -174,6 +203,8 @@ class Result:
     `baseline`, `graph`, `shuffled` and `misplaced` are accuracies in percent. `gain`,
     `shuffled_gain` and `misplaced_gain` are paired differences from the baseline, in points. Each
     has a `mean` and a `ci95`, or is None if its arm was not run. `settings` says what was run.
+    In the generalized setting they are harmonic means, of the accuracies that `base` and `novel`
+    hold for each arm.
 
     The constructor and the attribute `record` are not public: they may change in any release.
     """
@@ -193,6 +224,10 @@ class Result:
         self.shuffled_gain = record.gain("shuffled")
         self.misplaced_gain = record.gain("misplaced")
 
+        arms = record.answers if record.settings.generalized else ()
+        self.base = {arm: record.by_kind(arm)["base"] for arm in arms}
+        self.novel = {arm: record.by_kind(arm)["novel"] for arm in arms}
+
     def _estimates(self, over: str) -> dict[str, Any]:
         estimates = {arm: self.record.accuracy(arm, over) for arm in ARMS}
         estimates["gain"] = self.record.gain("graph", over)
@@ -203,6 +238,9 @@ class Result:
     def to_dict(self) -> dict[str, Any]:
         """The object that `fsgraph evaluate --json` prints."""
         rest = {"over_classes": self._estimates("classes"), "settings": self.settings}
+        if self.record.settings.generalized:
+            rest["base"] = {arm: asdict(value) for arm, value in self.base.items()}
+            rest["novel"] = {arm: asdict(value) for arm, value in self.novel.items()}
         return self._estimates("episodes") | rest
 
     def to_frame(self, *, over: str = "episodes") -> pd.DataFrame:
@@ -220,7 +258,9 @@ class Result:
         styled = table_of(self.record).style.format(_as_mathematics)
         styled.format_index(escape="latex", axis="columns")
         comments = [f"% {line}\n" for line in [title_of(self.record), *search_lines(self.record)]]
-        return "".join(comments) + styled.to_latex(hrules=True, column_format="lrrrr")
+        return "".join(comments) + styled.to_latex(
+            hrules=True, column_format="l" + "r" * len(styled.columns)
+        )
 
     def predictions(self) -> pd.DataFrame:
         """Each query's episode, row and true label, and the label that each arm gave it."""
@@ -262,11 +302,17 @@ class Result:
         return table.rename(index=dict(enumerate(plan.names))).rename_axis("class")
 
     def compare(
-        self, other: "Result", *, arm: str | None = None, other_arm: str | None = None
+        self,
+        other: "Result",
+        *,
+        arm: str | None = None,
+        other_arm: str | None = None,
+        over: str = "episodes",
     ) -> Estimate:
         """This result minus `other`, paired by episode. Both must have the same queries.
 
         Unless its arm is named, each side is its graph arm if it has one, and else its baseline.
+        The interval is `over` the episodes or the classes.
         """
         ours = self.record
         theirs = other.record
@@ -276,8 +322,7 @@ class Result:
                 "These results are on different episodes. "
                 "Use the same data, seed, way, queries and number of episodes."
             )
-        accuracies = ours.by_episode(ours.main_arm(arm))
-        return estimate(accuracies - theirs.by_episode(theirs.main_arm(other_arm)))
+        return ours.lead(ours.main_arm(arm), theirs, theirs.main_arm(other_arm), over)
 
     def __repr__(self) -> str:
         table = table_of(self.record).to_string(col_space=13)

@@ -86,9 +86,20 @@ class Plan:
     labelled: Tensor  # [E, S], whether that label is shown
     query_rows: Tensor  # [E, Q]
     query_labels: Tensor  # [E, Q]
+    base_classes: int = 0  # how many of the last `names` and `classes` are those, with no support
 
     def __len__(self) -> int:
         return len(self.classes)
+
+    @property
+    def way(self) -> int:
+        """The number of classes that have support examples."""
+        return self.classes.shape[1] - self.base_classes
+
+    @property
+    def tested(self) -> tuple[str, ...]:
+        """The names of the classes that the support examples are drawn from."""
+        return self.names[: len(self.names) - self.base_classes]
 
     def gather(
         self, inputs: Tensor, chunk: slice = slice(None), *, oracle: bool = False
@@ -99,9 +110,9 @@ class Plan:
         return Episodes(
             support=_take(inputs, self.support_rows[chunk]),
             support_labels=torch.where(labelled, truth, UNLABELLED),
-            classes=self.classes[chunk].to(inputs.device),
+            classes=self.classes[chunk, : self.way].to(inputs.device),
             query=_take(inputs, self.query_rows[chunk]),
-            names=self.names,
+            names=self.tested,
             oracle=truth if oracle else None,
         )
 

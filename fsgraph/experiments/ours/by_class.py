@@ -11,16 +11,15 @@ import pandas as pd
 from sklearn.linear_model import LinearRegression
 from sklearn.metrics import r2_score
 
-from ...analysis.arms import run_arms
 from ...analysis.evaluate import evaluate
 from ...analysis.hardness import log_odds_of_mistake
-from ...analysis.result import Result, Settings
-from ...data.episodes import Sampler
-from ...data.features import in_part, part
+from ...analysis.result import Result
+from ...data.features import part
 from ..running.bench import Bench
 from ..running.datasets import Dataset, dataset
 from ..running.record import Row
 from ..running.stages import Call, Measurement, Outline
+from ..running.tuning import run_episodes
 from ...graphs.hierarchy import distances
 from ...graphs.kernels import make_kernels
 from ...graphs.loss import similarity
@@ -28,14 +27,9 @@ from ...learners.prior.learner import Prior
 
 # %% ../../../nbs/08_experiments/ours/21_by_class.ipynb #c0ad2a30
 def _result_on(bench: Bench, data: Dataset, split: str) -> Result:
-    sampler = Sampler(data.features.labels, in_part(data.features, split))
-    episodes = len(sampler.names) * bench.pick(smoke=2, cpu=30)
-    task = {"way": 5, "shot": 1, "queries": bench.task()["queries"], "episodes": episodes}
-    plan = sampler.draw(seed=bench.seed, **task)
-    learners = {"baseline": Prior(), "graph": Prior()}
-    asked = Settings(learner="prior", split=split, **task)
-    results = run_arms(learners, data.graph, data.features, plan, asked, device=bench.device)
-    return results["episode"]
+    episodes = len(part(data.features, split).classes) * bench.pick(smoke=2, cpu=30)
+    task = bench.task(shot=1, episodes=episodes, split=split)
+    return run_episodes({"baseline": Prior(), "graph": Prior()}, data.features, data.graph, **task)
 
 
 def classes_of(bench: Bench, data: Dataset, split: str) -> pd.DataFrame:

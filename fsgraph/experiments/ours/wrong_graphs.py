@@ -16,8 +16,7 @@ from typing import Any
 import numpy as np
 import pandas as pd
 
-from ...analysis.arms import PERMUTATIONS, run_arms
-from ...analysis.result import Settings
+from ...analysis.arms import PERMUTATIONS
 from ...basics.intervals import estimate
 from ...classifier.estimator import GraphClassifier
 from ...classifier.fit import fit_model
@@ -31,6 +30,7 @@ from ..running.bench import Bench
 from ..running.datasets import Dataset, dataset
 from ..running.record import Row
 from ..running.stages import Call, Measurement, Outline
+from ..running.tuning import run_episodes
 from ...graphs.label_graph import LabelGraph, misplaced
 from ...learners.catalog import make_learner
 
@@ -79,17 +79,14 @@ def episodes_row(bench: Bench, data: Dataset, method: str, mistake: str, shot: i
     learners = dict.fromkeys(["baseline", "graph"], make_learner(name, **settings))
     sampler = Sampler(data.features.labels, in_part(data.features, "novel"))
     episodes = bench.pick(smoke=2, cpu=10 if method == "KGTN" else 200)
-    task = {"way": 5, "shot": shot, "queries": bench.task()["queries"], "episodes": episodes}
 
     gains: dict[str, list[float]] = {share: [] for share in SHARES}
     for draw, share in product(range(bench.pick(smoke=1, cpu=PERMUTATIONS)), SHARES):
         seed = PERMUTATIONS * bench.seed + draw
         order = np.random.default_rng([seed, 1]).permutation(sampler.names).tolist()
         graph = MISTAKES[mistake](data.graph, order[: round(SHARES[share] * len(order))], seed)
-        plan = sampler.draw(seed=seed, **task)
-        asked = Settings(learner=name, seed=seed, **task)
-        results = run_arms(learners, graph, data.features, plan, asked, device=bench.device)
-        record = results["episode"].record
+        task = bench.task(shot=shot, episodes=episodes, seed=seed)
+        record = run_episodes(learners, data.features, graph, **task).record
         gains[share] += list(record.by_episode("graph") - record.by_episode("baseline"))
     about = {"method": method, "shot": shot, "mistake": mistake}
     return about | {f"gain_{share}": estimate(of_share) for share, of_share in gains.items()}

@@ -36,6 +36,7 @@ _NO_SEARCH = dict.fromkeys(SEARCHED_ARMS, Choice(grid={}, chosen={}, at_edge=[])
 def arm_columns(result: Result, search: Mapping[str, Choice] | None = None) -> Row:
     """The accuracy without the graph and with it, and the gains of the true and shuffled graph."""
     over_classes = result.record.gain("graph", over="classes")
+    by_class = result.per_class().filter(SEARCHED_ARMS).astype(float).round(2)
     return {
         "baseline": result.baseline,
         "graph": result.graph,
@@ -43,6 +44,7 @@ def arm_columns(result: Result, search: Mapping[str, Choice] | None = None) -> R
         "ci95_classes": None if over_classes is None else over_classes.ci95,
         "shuffled_gain": result.shuffled_gain,
         "search": search or result.record.settings.search or _NO_SEARCH,
+        "by_class": by_class.to_dict("list"),  # so that two rows can be compared over classes
     }
 
 # %% ../../../nbs/08_experiments/running/04_record.ipynb #00010c48

@@ -30,6 +30,9 @@ def _cell_text(column: str, value: object) -> str:
     return str(value)
 
 
+_NOT_SHOWN = ("chosen", "by_class")
+
+
 def _is_search(column: str) -> bool:
     return column.endswith("search")
 
@@ -40,7 +43,7 @@ def _is_at_edge(row: Row) -> bool:
 
 
 def _row_text(row: Row) -> dict[str, str]:
-    shown = [column for column in row if not _is_search(column) and column != "chosen"]
+    shown = [column for column in row if not _is_search(column) and column not in _NOT_SHOWN]
     cells = {column.replace("_", " "): _cell_text(column, row[column]) for column in shown}
     if _is_at_edge(row):
         cells["method"] += " †"

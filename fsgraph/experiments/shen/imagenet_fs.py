@@ -15,7 +15,7 @@ from ..running.record import Row
 from ..running.stages import Call, Outline, gather
 from ..running.tuning import Method, strengths
 from .many_classes import features_for, ktch_rows, many_class_rows
-from .methods import rival
+from .methods import AS_PUBLISHED, rival
 from ...learners.regularized.sgm import SGM
 
 # %% ../../../nbs/08_experiments/shen/03_imagenet_fs.ipynb #7e265f20
@@ -41,12 +41,28 @@ def _grid(learner: SGM, shot: int) -> Grid:
     }
 
 # %% ../../../nbs/08_experiments/shen/03_imagenet_fs.ipynb #2ebe016a
-def sgm_rows(bench: Bench, name: str, shot: int, *, levels: int = 0, **settings: Any) -> Call:
+def sgm_rows(
+    bench: Bench,
+    name: str,
+    shot: int,
+    *,
+    published: bool = False,
+    generalized: bool = False,
+    levels: int = 0,
+    **settings: Any,
+) -> Call:
     """SGM with `settings`, on WordNet without its lowest `levels` levels of inner nodes."""
-    fine_tuning: Row = bench.pick(smoke={"steps": 3}, cpu={}, paper=_PUBLISHED_FINE_TUNING)
+    a_few_steps = _PUBLISHED_FINE_TUNING | {"steps": 3}
+    fine_tuning: Row = bench.pick(smoke=a_few_steps, cpu={}, paper=_PUBLISHED_FINE_TUNING)
     make = partial(SGM, **fine_tuning, **settings)
-    method = Call(Method, name, features_for(bench, "novel"), make, _grid(make(), shot))
-    return many_class_rows(bench, method, shot=shot, levels=levels, rankings=("novel", "all"))
+    grid = {} if published else _grid(make(), shot)
+    title = f"{name}, {AS_PUBLISHED}" if published else name
+    method = Call(Method, title, features_for(bench, "novel"), make, grid)
+    return many_class_rows(bench, method, shot=shot, levels=levels, generalized=generalized)
+
+
+def _has_published_rows(bench: Bench) -> bool:
+    return bench.pick(smoke=True, cpu=False, paper=True)
 
 # %% ../../../nbs/08_experiments/shen/03_imagenet_fs.ipynb #c63fa766
 _RIVALS = ("Matching, full context", "ProtoNet", "PMN", "PMN with G", "KGTN")
@@ -58,7 +74,9 @@ def table3(bench: Bench) -> Outline:
     way = bench.pick(smoke=4, cpu=20, paper=100)
     parts = []
     for shot in (1, 2, 5):
-        parts.append(sgm_rows(bench, "SGM", shot, form="joint"))
+        parts.append(sgm_rows(bench, "SGM", shot, generalized=True, form="joint"))
+        if _has_published_rows(bench):
+            parts.append(sgm_rows(bench, "SGM", shot, published=True, generalized=True))
         parts.append(sgm_rows(bench, "SGM, anchored", shot, form="anchored"))
         for name in _RIVALS:
             method = rival(bench, name, features, way=way, shot=shot, queries=1)
@@ -79,4 +97,7 @@ _ABLATIONS: dict[str, Row] = {
 def table6(bench: Bench) -> Outline:
     """The ablations, at 1 shot."""
     parts = [sgm_rows(bench, name, 1, **settings) for name, settings in _ABLATIONS.items()]
+    if _has_published_rows(bench):
+        for name, settings in _ABLATIONS.items():
+            parts.append(sgm_rows(bench, name, 1, published=True, **settings))
     return {"tables": Call(gather, parts)}

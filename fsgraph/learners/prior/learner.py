@@ -234,3 +234,9 @@ class Prior:
     def __call__(self, episodes: Episodes) -> Tensor:
         means = self.posterior(episodes)
         return self.score(episodes.query - self.whitening.centre, means)
+
+    def all_scores(self, episodes: Episodes) -> Tensor:
+        """`[E, Q, way + base classes]`, with the episode's classes first."""
+        base_means = self.statistics.means.expand(len(episodes), -1, -1)
+        means = torch.cat([self.posterior(episodes), base_means], 1)
+        return self.score(episodes.query - self.whitening.centre, means)

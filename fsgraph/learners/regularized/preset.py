@@ -19,6 +19,7 @@ from ...graphs.hierarchy import distances
 from ...graphs.label_graph import LabelGraph
 from ..contract import class_means, node_rows
 from .finetune import FineTune
+from .penalty import PUBLISHED_STRENGTHS
 
 # %% ../../../nbs/04_learners/regularized/08_preset.ipynb #46abe1a9
 def random_start(way: int, dim: int) -> Tensor:
@@ -85,7 +86,7 @@ def paper_preset(head: str = "cosine") -> MinibatchFineTune:
         preprocess="length",
         scale=2.0,
         form="joint",
-        strength={1: 5.0, 2: 3.0, 5: 1.0},
+        strength=PUBLISHED_STRENGTHS,
         steps=100,
         lr=0.001,
         momentum=0.9,

@@ -22,7 +22,14 @@ from ...graphs.context import Walks
 from ...graphs.label_graph import LabelGraph
 from ..contract import class_means, node_rows
 from ..preprocessing import Preprocessing
-from .penalty import Penalty, Strength, by_shot, is_zero, make_penalty
+from fsgraph.learners.regularized.penalty import (
+    PUBLISHED_STRENGTHS,
+    Penalty,
+    Strength,
+    by_shot,
+    is_zero,
+    make_penalty,
+)
 from .soft_targets import SoftTargets
 from .support import shot_of
 
@@ -54,7 +61,7 @@ class SGM(Walks):
     """One linear head for the episode's classes and then the base classes, by SGD on J."""
 
     form: str = "joint"  # or "anchored", or "soft"
-    strength: Strength = field(default_factory=lambda: {1: 5.0, 2: 3.0, 5: 1.0})
+    strength: Strength = field(default_factory=PUBLISHED_STRENGTHS.copy)
     scale: float = 10.0  # s
     steps: int = 60
     batch: int = 256

@@ -9,19 +9,20 @@ __all__ = ['evaluate']
 import inspect
 from collections.abc import Callable, Iterable, Mapping
 from dataclasses import asdict, dataclass, fields, replace
-from functools import cache, partial
+from functools import cached_property, partial
 from pathlib import Path
 from typing import Any
 
 import numpy as np
 from numpy.typing import ArrayLike
 
-from .arms import run_arms
+from .answers import prepared
+from .arms import NEED_A_GRAPH, passes_of, run_arms
+from .generalized import Balance, balance_of, with_base_held_out, with_base_queries
 from .result import Result, Settings
 from fsgraph.analysis.search import (
     SEARCHED_ARMS,
     Grid,
-    Scorer,
     learners_of,
     validation_scorer,
     with_validation,
@@ -59,6 +60,7 @@ class _Task:
     unlabelled: int
     uneven: bool
     imbalance: float | None
+    generalized: bool
 
     def __post_init__(self) -> None:
         require_count(2, episodes=self.episodes)  # an interval needs two values
@@ -103,7 +105,7 @@ def _draw_plan(data: FeatureSet, task: _Task) -> Plan:
             f"Top-{task.top_k} accuracy among {way} classes is always 100%. "
             "Lower top_k, or raise the way."
         )
-    return sampler.draw(
+    plan = sampler.draw(
         way=way,
         shot=task.shot,
         queries=task.queries,
@@ -113,6 +115,7 @@ def _draw_plan(data: FeatureSet, task: _Task) -> Plan:
         uneven=task.uneven,
         imbalance=task.imbalance,
     )
+    return with_base_queries(plan, data, task.split, task.seed) if task.generalized else plan
 
 # %% ../../nbs/05_analysis/01_evaluate.ipynb #24dd1a8c
 _Learners = Learner | Mapping[str, Learner]
@@ -172,28 +175,49 @@ def _as_python(value: object) -> object:
     return value.item() if isinstance(value, np.generic) else value
 
 
-def _lazy_scorer(
-    data: FeatureSet, graph: LabelGraph | None, task: _Task, device: str | None
-) -> Scorer:
-    """It draws on first use, since a search with nothing to choose needs no validation classes."""
+@dataclass
+class _Validation:
+    """Episodes of the validation classes. They are drawn on first use, since few runs need them."""
 
-    @cache
-    def scorer() -> Scorer:
+    data: FeatureSet
+    graph: LabelGraph | None
+    task: _Task
+    device: str | None
+
+    @cached_property
+    def divided(self) -> FeatureSet:
+        task = self.task
         if task.split == "val":
             raise InputError(
-                "Several values are chosen among on the validation classes, so those cannot be "
-                "the test too. Give one value for each setting, or test on the novel classes."
+                "Several values, and the generalized setting's bias, are chosen on the validation "
+                "classes, so those cannot be the test too. Give one value for each setting, or "
+                "test on the novel classes."
             )
         needed = task.examples_per_class
-        divided = with_validation(data, way=task.fewest_classes, needed=needed, seed=task.seed)
-        divided = replace(divided, features=data.features.to(choose_device(device)))
-        too_few = len(part(divided, "val").classes) < task.fewest_classes
-        way = "all" if too_few else task.way
-        episodes = min(task.episodes, _SEARCH_EPISODES)
-        plan = _draw_plan(divided, replace(task, split="val", way=way, episodes=episodes))
-        return validation_scorer(plan, divided, graph, task.top_k)
+        divided = with_validation(self.data, way=task.fewest_classes, needed=needed, seed=task.seed)
+        return replace(divided, features=divided.features.to(choose_device(self.device)))
 
-    return lambda learner, arm: scorer()(learner, arm)
+    @cached_property
+    def plan(self) -> Plan:
+        too_few = len(part(self.divided, "val").classes) < self.task.fewest_classes
+        way = "all" if too_few else self.task.way
+        episodes = min(self.task.episodes, _SEARCH_EPISODES)
+        return _draw_plan(self.divided, replace(self.task, split="val", way=way, episodes=episodes))
+
+    def balance(self, learner: Learner, arm: str) -> Balance:
+        base = part(self.divided, "base")
+        first = next(passes_of(arm, self.graph, len(self.plan), self.task.seed, self.plan.tested))
+        ready = prepared(learner, base, first.graph, self.task.seed, part(self.divided, "val"))
+        return balance_of(ready, base, self.divided.features, self.plan, self.task.top_k)
+
+    def score(self, learner: Learner, arm: str) -> float:
+        if self.task.generalized:
+            return self.balance(learner, arm).harmonic_mean
+        return validation_scorer(self.plan, self.divided, self.graph, self.task.top_k)(learner, arm)
+
+    def biases(self, learners: Mapping[str, Learner]) -> dict[str, float]:
+        arms = [arm for arm in learners if self.graph is not None or arm not in NEED_A_GRAPH]
+        return {arm: self.balance(learners[arm], arm).bias for arm in arms}
 
 
 def _first_candidate(make: _Maker, grid: Grid) -> Any:
@@ -241,6 +265,7 @@ def evaluate(
     unlabelled: int = 0,
     uneven: bool = False,
     imbalance: float | None = None,
+    generalized: bool = False,
     label_text: Mapping[str, ArrayLike] | None = None,
     device: str | None = None,
     progress: bool = True,
@@ -261,6 +286,8 @@ def evaluate(
     search: values for the learner's settings. Each arm chooses among them on the "val" classes.
     imbalance: draw the classes' shares of the queries from a Dirichlet with this parameter.
     unlabelled, uneven: more support examples per class, without labels; on average if `uneven`.
+    generalized: ask about the base classes too, and rank every query among all classes. Each
+        accuracy is then a harmonic mean, with a bias that is chosen on the "val" classes.
     label_text: a vector for each label. It adds two arms to the "prior" learner.
     device, progress: where to run (by default a GPU, if there is one), and whether to show a bar.
 
@@ -272,32 +299,38 @@ def evaluate(
             f"features must be a FeatureSet, not a {type(features).__name__}. "
             "Use FeatureSet.load(path)."
         )
-    task = _Task(way, shot, queries, episodes, seed, top_k, split, unlabelled, uneven, imbalance)
+    task = _Task(
+        way, shot, queries, episodes, seed, top_k, split, unlabelled, uneven, imbalance, generalized
+    )
     make = _maker(learner, preset, search)
     grid = _as_grid(search or {})
     learners = _by_arm(_first_candidate(make, grid))
 
     data = _ensure_split(features, task, learners.values())
+    if generalized:
+        data = with_base_held_out(data, seed)
     plan = _draw_plan(data, task)
     selected = None
     if graph is not None and extras_of(learners["graph"]).uses_graph:
         selected = as_graph(graph).select(data.classes)
     if selected is None and label_text is None:
         _require_use_without_graph(learners["baseline"], grid)
+    validation = _Validation(data, selected, task, device)
     choices = None
     if grid:
         arms = ["baseline"] if selected is None else SEARCHED_ARMS
-        choices = run_search(make, grid, _lazy_scorer(data, selected, task, device), arms=arms)
+        choices = run_search(make, grid, validation.score, arms=arms)
         learners = learners_of(make, choices)
     learners["misplaced"] = learners["graph"]
     if label_text is not None:
         learners |= _text_arms(learners, label_text)
 
     asked: dict[str, Any] = {name: _as_python(value) for name, value in asdict(task).items()}
-    asked["way"] = plan.classes.shape[1]
+    asked["way"] = plan.way
+    asked["bias"] = validation.biases(learners) if generalized else None
     asked["imbalance"] = None if imbalance is None else float(imbalance)
     if features.split is None:
-        asked["drawn_split"] = {"base": part(data, "base").classes, "novel": list(plan.names)}
+        asked["drawn_split"] = {"base": part(data, "base").classes, "novel": list(plan.tested)}
     name = learner if isinstance(learner, str) else name_of(learners["graph"])
     settings = Settings(learner=name, preset=preset, search=choices, **asked)
     return run_arms(learners, selected, data, plan, settings, device=device, progress=progress)

@@ -148,6 +148,7 @@ def run(args: Namespace) -> None:
         unlabelled=args.unlabelled,
         uneven=args.uneven,
         imbalance=args.imbalance,
+        generalized=args.generalized,
         device=args.device,
     )
     show(args, result, graph)

@@ -4,11 +4,12 @@
 
 # %% auto #0
 __all__ = ['PUBLISHED_RUNS', 'RECIPE_ON', 'HALVE_EVERY', 'IMAGES_PER_STEP', 'PIXEL_TABLES', 'RECIPE_OF_METHOD',
-           'SUPPORT_PER_CLASS', 'QUERY_LAYOUTS', 'PublishedRun', 'from_pixels', 'evaluation', 'special_case_rows',
-           'semi_supervised_rows', 'active_rows', 'query_rows', 'both_graphs_rows', 'gnn']
+           'SUPPORT_PER_CLASS', 'QUERY_LAYOUTS', 'PublishedRun', 'from_pixels', 'published_evaluation',
+           'frozen_features', 'evaluation', 'special_case_rows', 'semi_supervised_rows', 'active_rows', 'query_rows',
+           'both_graphs_rows', 'gnn']
 
-# %% ../../../nbs/08_experiments/gnn/01_claims.ipynb #0145447a
-from collections.abc import Iterator
+# %% ../../../nbs/08_experiments/gnn/01_claims.ipynb #dec709ea
+from collections.abc import Callable, Iterator
 from dataclasses import dataclass
 from functools import partial
 from itertools import product
@@ -31,7 +32,7 @@ from fsgraph.experiments.running.networks import (
 from ..running.record import Row
 from ..running.stages import Call, Measurement, Outline
 from ...learners.contract import Learner
-from ...training.recipes import Recipe, get_recipe
+from ...training.recipes import Recipe, cut_down, get_recipe
 
 # %% ../../../nbs/08_experiments/gnn/01_claims.ipynb #01d40739
 @dataclass(frozen=True)
@@ -102,7 +103,40 @@ def from_pixels(bench: Bench) -> dict[str, list[Call]]:
         tables.setdefault(bench.title(PIXEL_TABLES[run.benchmark]), []).append(row)
     return tables
 
-# %% ../../../nbs/08_experiments/gnn/01_claims.ipynb #140e3461
+# %% ../../../nbs/08_experiments/gnn/01_claims.ipynb #4a87a014
+def _published_training(bench: Bench, shot: int, unlabelled: int = 0, **options: Any) -> Training:
+    support = shot + unlabelled
+    like = [run for run in PUBLISHED_RUNS if run.benchmark == "mini-imagenet"]
+    recipe = get_recipe("gnn", "paper").but(shot=shot, **options)
+    recipe = _as_published(recipe, like[0] if support == 1 else like[1])
+    if unlabelled:
+        recipe = recipe.but(unlabelled=unlabelled)
+    if bench.scale == "smoke":
+        recipe = cut_down(recipe).but(hidden=(8,), growth=4)
+    name = _run_name("mini-imagenet-gnn-5way", shot, unlabelled, False, options)
+    return Training(bench, name, recipe, "mini-imagenet")
+
+
+def published_evaluation(
+    bench: Bench, *, shot: int = 1, unlabelled: int = 0, **options: Any
+) -> Call:
+    """The result of a GNN that is trained with its convolutions, on such episodes."""
+    training = _published_training(bench, shot, unlabelled, **options)
+    task = bench.task(shot=shot, unlabelled=unlabelled)
+    return Call(evaluate, Embedding(bench, training), learner=Call(learner_in, training), **task)
+
+
+def _has_published_rows(bench: Bench) -> bool:
+    return bench.pick(smoke=True, cpu=False, paper=True)
+
+
+def frozen_features(bench: Bench) -> Call:
+    """At `paper` scale those of the 1-shot GNN's own convolutions, and else the shared ones."""
+    if bench.scale == "paper" and bench.mini_features is None:
+        return Embedding(bench, _published_training(bench, shot=1))
+    return shared_features(bench)
+
+# %% ../../../nbs/08_experiments/gnn/01_claims.ipynb #4593d25b
 def evaluation(
     bench: Bench,
     name: str,
@@ -113,7 +147,7 @@ def evaluation(
     **options: Any,
 ) -> Call:
     """The result of the prior, or of the recipe `name` with these `options`."""
-    features = shared_features(bench)
+    features = frozen_features(bench)
     episode = {"shot": shot, "unlabelled": unlabelled, "uneven": uneven}
     learner: object = name
     if name != "prior":  # which needs no training
@@ -136,7 +170,12 @@ def _run_name(learner: str, shot: int, unlabelled: int, uneven: bool, options: R
 
 
 def _paired_row(about: Row, result: Result, other: Result, other_name: str) -> Row:
-    return {**about, "accuracy": result.baseline, f"minus_{other_name}": result.compare(other)}
+    return {
+        **about,
+        "accuracy": result.baseline,
+        f"minus_{other_name}": result.compare(other),
+        "ci95_classes": result.compare(other, over="classes").ci95,
+    }
 
 # %% ../../../nbs/08_experiments/gnn/01_claims.ipynb #b555124d
 RECIPE_OF_METHOD = {
@@ -155,35 +194,52 @@ def special_case_rows(bench: Bench) -> Iterator[Call]:
         about = {"method": method, "shot": shot}
         yield Measurement("gnn-learners", _paired_row, about, result, protonet, "protonet")
 
-# %% ../../../nbs/08_experiments/gnn/01_claims.ipynb #eed1b173
+# %% ../../../nbs/08_experiments/gnn/01_claims.ipynb #82483398
 SUPPORT_PER_CLASS = 5  # labelled or not
 
 
 def _semi_supervised_row(about: Row, alone: Result, with_rest: Result) -> Row:
+    gain = partial(with_rest.compare, alone, arm="baseline", other_arm="baseline")
     return {
         **about,
         "labelled_only": alone.baseline,
         "with_unlabelled": with_rest.baseline,
-        "gain": with_rest.compare(alone, arm="baseline", other_arm="baseline"),
+        "gain": gain(),
+        "ci95_classes": gain(over="classes").ci95,
     }
+
+
+def _gnns(bench: Bench) -> dict[str, Callable[..., Call]]:
+    """For each kind of GNN at this scale, the function that gives its results."""
+    gnns: dict[str, Callable[..., Call]] = {"GNN": partial(evaluation, bench, "gnn-frozen")}
+    if _has_published_rows(bench):
+        gnns["GNN, as published"] = partial(published_evaluation, bench)
+    return gnns
 
 
 def semi_supervised_rows(bench: Bench) -> Iterator[Call]:
     """With and without the unlabelled rest of the support."""
-    for (method, name), shot in product({"GNN": "gnn-frozen", "prior": "prior"}.items(), (1, 2)):
-        alone = evaluation(bench, name, shot=shot)
-        with_rest = evaluation(bench, name, shot=shot, unlabelled=SUPPORT_PER_CLASS - shot)
+    methods = _gnns(bench) | {"prior": partial(evaluation, bench, "prior")}
+    for (method, result_of), shot in product(methods.items(), (1, 2)):
+        alone = result_of(shot=shot)
+        with_rest = result_of(shot=shot, unlabelled=SUPPORT_PER_CLASS - shot)
         about = {"method": method, "labelled": f"{shot / SUPPORT_PER_CLASS:.0%}"}
         yield Measurement("gnn-semi-supervised", _semi_supervised_row, about, alone, with_rest)
 
-# %% ../../../nbs/08_experiments/gnn/01_claims.ipynb #6ac1d25f
+# %% ../../../nbs/08_experiments/gnn/01_claims.ipynb #cc2821cf
 def active_rows(bench: Bench) -> Iterator[Call]:
     """No label bought, a random one and a chosen one, each paired with the random one."""
-    fifth_labelled = partial(evaluation, bench, "gnn-frozen", unlabelled=SUPPORT_PER_CLASS - 1)
-    random = fifth_labelled(buy="random")
-    results = {"none": fifth_labelled(), "random": random, "learned": fifth_labelled(buy="learned")}
-    for choice, result in results.items():
-        yield Measurement("gnn-active", _paired_row, {"choice": choice}, result, random, "random")
+    for method, result_of in _gnns(bench).items():
+        fifth_labelled = partial(result_of, unlabelled=SUPPORT_PER_CLASS - 1)
+        random = fifth_labelled(buy="random")
+        learned = fifth_labelled(buy="learned")
+        for choice, result in {
+            "none": fifth_labelled(),
+            "random": random,
+            "learned": learned,
+        }.items():
+            about = {"method": method, "choice": choice}
+            yield Measurement("gnn-active", _paired_row, about, result, random, "random")
 
 # %% ../../../nbs/08_experiments/gnn/01_claims.ipynb #ef6db3e4
 QUERY_LAYOUTS: dict[str, Row] = {
@@ -235,7 +291,7 @@ def both_graphs_rows(bench: Bench) -> list[Call]:
     rows = [row("prior", "prior", unlabelled, uneven) for unlabelled, uneven in pools]
     return [*rows, row("GNN", "label-gnn", unlabelled=4, uneven=True)]
 
-# %% ../../../nbs/08_experiments/gnn/01_claims.ipynb #6f12493b
+# %% ../../../nbs/08_experiments/gnn/01_claims.ipynb #4b4d17f4
 def gnn(bench: Bench) -> Outline:
     """The networks from pixels, and the five tables on frozen features."""
     on_frozen_features = {
@@ -246,7 +302,7 @@ def gnn(bench: Bench) -> Outline:
         "both_graphs": both_graphs_rows(bench),
     }
     return {
-        "backbone": Call(backbone_name, shared_features(bench)),
+        "backbone": Call(backbone_name, frozen_features(bench)),
         "task": bench.task(),
         "recipe": get_recipe("gnn-frozen", bench.scale),
         "tables": from_pixels(bench) | on_frozen_features,

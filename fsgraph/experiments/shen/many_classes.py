@@ -151,8 +151,9 @@ def tuned_tables(
     tables: Tables = {"top-5 among novel": [about | arm_columns(result, choices)]}
     if generalized:
         chosen = {arm: validation.balance(learners[arm], arm).bias for arm in choices}
+        chosen["shuffled"] = chosen["graph"]
         tables["top-5 among all"] = []
-        for name, bias in {"none": dict.fromkeys(choices, 0.0), "chosen": chosen}.items():
+        for name, bias in {"none": dict.fromkeys(chosen, 0.0), "chosen": chosen}.items():
             result = tested(bench, learners, features, graph, shot=shot, bias=bias)
             row = about | {"bias": name} | _generalized_columns(result, choices)
             tables["top-5 among all"].append(row)

@@ -159,6 +159,7 @@ EVALUATE = [
         "--imbalance ALPHA",
         "draw the classes' shares of the queries from a Dirichlet; the usual ALPHA is 2",
     ),
+    switch("--generalized", "ask about the base classes too, and report the harmonic mean"),
     Flag("--split", "use val to choose settings", choices=["novel", "val"], default="novel"),
     Flag("--preset", "the published fine-tuning settings", choices=["paper"]),
     path("--checkpoint FILE", "a learner from fsgraph train"),

@@ -7,7 +7,7 @@ from fsgraph.data.episodes import Sampler
 
 
 class Spy:
-    """Ranks the classes by their columns, under one base class, and tells `log` what it gets."""
+    """Ranks the classes by their columns, and tells `log` what it gets."""
 
     def __init__(self, log):
         self.log = log
@@ -16,11 +16,8 @@ class Spy:
         self.log(graph)
 
     def __call__(self, episodes):
-        return self.all_scores(episodes)[..., : episodes.way]
-
-    def all_scores(self, episodes):
         self.log("fit")
-        return torch.tensor([4.0, 3.0, 2.0, 1.0, 9.0]).expand(*episodes.query.shape[:2], -1)
+        return torch.tensor([4.0, 3.0, 2.0, 1.0]).expand(*episodes.query.shape[:2], -1)
 
 
 @pytest.fixture
@@ -67,16 +64,8 @@ def test_each_arm_gets_its_own_learner_and_graph(run, graph):
 
 
 def test_without_a_graph_its_arms_are_left_out(run):
-    result = run(dict.fromkeys(ARMS, Spy([].append)), None)["episode"]
+    result = run(dict.fromkeys(ARMS, Spy([].append)), None)
     assert list(result.to_frame().index) == ["baseline", "text"]
-
-
-def test_one_fit_gives_both_rankings(run):
-    seen = []
-    results = run(dict.fromkeys(["baseline", "graph"], Spy(seen.append)), None, among_all=True)
-    assert seen.count("fit") == 1
-    assert results["episode"].baseline.mean == 50
-    assert results["all"].baseline.mean == 25  # the base class takes one of the two places
 
 
 def test_a_learner_calibrates_on_validation_classes(run):

@@ -79,7 +79,8 @@ def test_the_readme_runs_in_a_fresh_interpreter(clone):
 
 def test_the_readmes_commands_run_as_shown(clone, capsys):
     readme = (ROOT / "README.md").read_text(encoding="utf-8")
-    commands = re.findall(r"^fsgraph .*", readme, re.MULTILINE)
+    # Those on the contests download their data. The tests of `fsgraph data` run the first.
+    commands = re.findall(r"^fsgraph (?!\w+ contests).*", readme, re.MULTILINE)
     exec(as_python("\n".join(commands)))
     assert "tractors\tfarm machinery repair" in capsys.readouterr().out
 

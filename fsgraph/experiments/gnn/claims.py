@@ -105,16 +105,15 @@ def from_pixels(bench: Bench) -> dict[str, list[Call]]:
 
 # %% ../../../nbs/08_experiments/gnn/01_claims.ipynb #4a87a014
 def _published_training(bench: Bench, shot: int, unlabelled: int = 0, **options: Any) -> Training:
-    support = shot + unlabelled
-    like = [run for run in PUBLISHED_RUNS if run.benchmark == "mini-imagenet"]
+    one_shot, five_shots = [run for run in PUBLISHED_RUNS if run.benchmark == "mini-imagenet"]
     recipe = get_recipe("gnn", "paper").but(shot=shot, **options)
-    recipe = _as_published(recipe, like[0] if support == 1 else like[1])
+    recipe = _as_published(recipe, one_shot if shot + unlabelled == 1 else five_shots)
     if unlabelled:
         recipe = recipe.but(unlabelled=unlabelled)
     if bench.scale == "smoke":
         recipe = cut_down(recipe).but(hidden=(8,), growth=4)
     name = _run_name("mini-imagenet-gnn-5way", shot, unlabelled, False, options)
-    return Training(bench, name, recipe, "mini-imagenet")
+    return Training(bench, name, recipe, "mini-imagenet", start=None)
 
 
 def published_evaluation(
@@ -124,10 +123,6 @@ def published_evaluation(
     training = _published_training(bench, shot, unlabelled, **options)
     task = bench.task(shot=shot, unlabelled=unlabelled)
     return Call(evaluate, Embedding(bench, training), learner=Call(learner_in, training), **task)
-
-
-def _has_published_rows(bench: Bench) -> bool:
-    return bench.pick(smoke=True, cpu=False, paper=True)
 
 
 def frozen_features(bench: Bench) -> Call:
@@ -212,7 +207,7 @@ def _semi_supervised_row(about: Row, alone: Result, with_rest: Result) -> Row:
 def _gnns(bench: Bench) -> dict[str, Callable[..., Call]]:
     """For each kind of GNN at this scale, the function that gives its results."""
     gnns: dict[str, Callable[..., Call]] = {"GNN": partial(evaluation, bench, "gnn-frozen")}
-    if _has_published_rows(bench):
+    if bench.affords_published_runs:
         gnns["GNN, as published"] = partial(published_evaluation, bench)
     return gnns
 

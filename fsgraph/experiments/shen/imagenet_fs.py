@@ -60,10 +60,6 @@ def sgm_rows(
     method = Call(Method, title, features_for(bench, "novel"), make, grid)
     return many_class_rows(bench, method, shot=shot, levels=levels, generalized=generalized)
 
-
-def _has_published_rows(bench: Bench) -> bool:
-    return bench.pick(smoke=True, cpu=False, paper=True)
-
 # %% ../../../nbs/08_experiments/shen/03_imagenet_fs.ipynb #c63fa766
 _RIVALS = ("Matching, full context", "ProtoNet", "PMN", "PMN with G", "KGTN")
 
@@ -75,7 +71,7 @@ def table3(bench: Bench) -> Outline:
     parts = []
     for shot in (1, 2, 5):
         parts.append(sgm_rows(bench, "SGM", shot, generalized=True, form="joint"))
-        if _has_published_rows(bench):
+        if bench.affords_published_runs:
             parts.append(sgm_rows(bench, "SGM", shot, published=True, generalized=True))
         parts.append(sgm_rows(bench, "SGM, anchored", shot, form="anchored"))
         for name in _RIVALS:
@@ -97,7 +93,7 @@ _ABLATIONS: dict[str, Row] = {
 def table6(bench: Bench) -> Outline:
     """The ablations, at 1 shot."""
     parts = [sgm_rows(bench, name, 1, **settings) for name, settings in _ABLATIONS.items()]
-    if _has_published_rows(bench):
+    if bench.affords_published_runs:
         for name, settings in _ABLATIONS.items():
             parts.append(sgm_rows(bench, name, 1, published=True, **settings))
     return {"tables": Call(gather, parts)}

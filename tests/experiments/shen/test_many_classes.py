@@ -1,41 +1,26 @@
-from dataclasses import dataclass
-
-import torch
-
-from fsgraph.analysis.search import search
 from fsgraph.experiments.running.bench import Bench
 from fsgraph.experiments.running.stages import Runner
 from fsgraph.experiments.running.tuning import Method
 from fsgraph.experiments.shen.many_classes import features_for, tuned_tables
-from fsgraph.learners.baselines.centroid import Centroid
+from fsgraph.learners.regularized.sgm import SGM
 
 
-@dataclass
-class TwoFaced(Centroid):
-    """`blind` knows nothing, but ranks the base classes last. `sharp` ranks them first."""
-
-    kind: str
-
+class NovelFirst(SGM):
     def all_scores(self, episodes):
-        own = self(episodes)
-        base = torch.full((*own.shape[:2], 8), 100.0)
-        if self.kind == "blind":
-            return torch.cat([torch.zeros_like(own), -base], -1)
-        return torch.cat([own, base], -1)
+        scores = super().all_scores(episodes)
+        scores[..., : episodes.way] += 100
+        return scores
 
 
-def test_each_ranking_has_its_own_search(tmp_path, monkeypatch):
-    def whole_grid(bench, make, grid, judge):
-        return search(make, grid, judge)
-
-    monkeypatch.setattr("fsgraph.experiments.shen.many_classes.choose", whole_grid)
+def test_neglecting_the_base_classes_is_punished_and_the_bias_mends_it(tmp_path):
     bench = Bench(scale="smoke", work=tmp_path)
     features = Runner(bench).fill(features_for(bench, "novel"))
-    method = Method("two-faced", features, TwoFaced, {"kind": ["blind", "sharp"]})
-    tables = tuned_tables(bench, method, features, shot=1, rankings=("novel", "all"))
+    method = Method("novel first", features, NovelFirst, {"steps": [1]})
+    tables = tuned_tables(bench, method, features, shot=1, generalized=True)
     (among_novel,) = tables["top-5 among novel"]
-    (among_all,) = tables["top-5 among all"]
+    unbiased, biased = tables["top-5 among all"]
 
-    assert among_novel["search"]["baseline"].chosen == {"kind": "sharp"}
-    assert among_all["search"]["baseline"].chosen == {"kind": "blind"}
-    assert among_novel["baseline"].mean > among_all["baseline"].mean > 0
+    assert unbiased["baseline_novel"] == among_novel["baseline"]
+    assert unbiased["baseline_base"].mean == unbiased["baseline"].mean == 0
+    assert biased["chosen"]["bias"]["baseline"] < -90
+    assert biased["baseline"].mean > 10

@@ -33,7 +33,8 @@ class Claim:
     def cells(self) -> dict[str, str]:
         figures = []
         for case, difference in self.differences.items():
-            figure = f"{difference.mean:+.2f} ± {difference.ci95:.2f}"
+            decimals = 3 if difference.ci95 < 0.05 else 2
+            figure = f"{difference.mean:+.{decimals}f} ± {difference.ci95:.{decimals}f}"
             is_clear = abs(difference.mean) > difference.ci95
             figures.append(f"{case}: **{figure}**" if is_clear else f"{case}: {figure}")
         return {

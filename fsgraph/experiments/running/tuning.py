@@ -83,7 +83,8 @@ def run_episodes(
 ) -> Result:
     """`task` has the shot, the queries, the episodes and the seed."""
     sampler = Sampler(features.labels, in_part(features, split))
-    require_unseen(sampler.names, training_classes(features))
+    if split != "base":  # which are known to have been trained on
+        require_unseen(sampler.names, training_classes(features))
     plan = sampler.draw(way=way, **task)
     settings = Settings(learner=name_of(learners["graph"]), way=way, split=split, **task)
     return run_arms(learners, graph, features, plan, settings, device=device)

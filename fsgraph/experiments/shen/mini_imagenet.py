@@ -66,14 +66,17 @@ def published_adaptations(bench: Bench, shot: int) -> list[Measurement]:
     return rows
 
 
+def _preset(features: FeatureSet, **changes: Any) -> Method:
+    return Method("preset", features, partial(make_learner, "cosine", "paper", **changes), grid={})
+
+
 def published_fine_tuning(bench: Bench, shot: int, name: str = "", **changes: Any) -> Call:
-    """The paper's preset on S2M2_R's features, under that method's name or another."""
-    (method_name,) = fine_tuned(bench, "S2M2_R")
-    make = partial(make_learner, "cosine", "paper", **changes)
-    method = Call(Method, "preset", mini_imagenet_features(bench, "s2m2"), make, {})
+    """The paper's preset on S2M2_R's features, as a row of that method or with another `name`."""
+    (usual,) = fine_tuned(bench, "S2M2_R")
+    method = Call(_preset, mini_imagenet_features(bench, "s2m2"), **changes)
     episodes = bench.pick(smoke=2, cpu=100, paper=600)
     row = Measurement(f"preset-{shot}shot", tuned_row, bench, method, shot, episodes)
-    return Call(dict, row, method=f"{name or method_name}, {AS_PUBLISHED}")
+    return Call(dict, row, method=name or f"{usual}, {AS_PUBLISHED}")
 
 # %% ../../../nbs/08_experiments/shen/02_mini_imagenet.ipynb #c490d68d
 SHOTS = (1, 5)
@@ -119,6 +122,9 @@ def table4(bench: Bench) -> Outline:
     return _outline(bench, rows)
 
 # %% ../../../nbs/08_experiments/shen/02_mini_imagenet.ipynb #91324948
+_STARTS: dict[str, Row] = {"B": {"init": "nearest", "strength": 0}, "C": {}}
+
+
 def table5(bench: Bench) -> Outline:
     """Starts B and C, each against start A."""
     features = mini_imagenet_features(bench, "s2m2")
@@ -133,8 +139,8 @@ def table5(bench: Bench) -> Outline:
         ]
         for method in methods:
             rows.append(Measurement(f"table5-{shot}shot", tuned_row, bench, method, shot))
-        rows.append(published_fine_tuning(bench, shot, "B", init="nearest", strength=0))
-        rows.append(published_fine_tuning(bench, shot, "C"))
+        for start, changes in _STARTS.items():
+            rows.append(published_fine_tuning(bench, shot, f"{start}, {AS_PUBLISHED}", **changes))
     return _outline(bench, rows)
 
 # %% ../../../nbs/08_experiments/shen/02_mini_imagenet.ipynb #043b5129
@@ -186,7 +192,8 @@ def table1(bench: Bench) -> Outline:
         rows += [Call(_without_plain, adaptation(bench, name, shot)) for name in adapted]
         rows.append(published_fine_tuning(bench, shot))
         if shot == 1:
-            rows.append(published_fine_tuning(bench, shot, "centred, else", preprocess="unit"))
+            centred = f"centred, otherwise {AS_PUBLISHED}"
+            rows.append(published_fine_tuning(bench, shot, centred, preprocess="unit"))
 
     outline = _outline(bench, rows)
     if bench.scale in ("smoke", "cpu") and bench.mini_features is None:

@@ -45,7 +45,8 @@ def request_label(graphs: ExampleGraphs, x: Tensor, chooser: nn.Module | None) -
     _, nodes, way = graphs.labels.shape
     support_size = 0 if graphs.oracle is None else graphs.oracle.shape[1]
     unlabelled = graphs.labels[:, :support_size].sum(-1) == 0
-    if graphs.oracle is None or not unlabelled.any(1).all():
+    has_a_choice = unlabelled.is_meta or unlabelled.any(1).all()  # a dry run has no values
+    if graphs.oracle is None or not has_a_choice:
         raise InputError(
             "An active learner needs unlabelled support examples to choose from. Set unlabelled."
         )

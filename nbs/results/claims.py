@@ -120,6 +120,8 @@ def on_mini_imagenet(rows_of: Rows) -> list[Claim]:
     for shot in (1, 5):
         start_b = find(table5, method="B: nearest base class", shot=shot)
         over_start[at(shot)] = lead(find(table5, method="C: graph loss", shot=shot), start_b)
+        start_c, start_b = (find(table5, method=start + PUBLISHED, shot=shot) for start in "CB")
+        over_start[f"published, {at(shot)}"] = lead(start_c, start_b)
     others = ("SimpleShot", "Qiao", "Matching", "KGTN", "ProtoNet", "LEO")
     return [
         Claim("The graph loss helps any learner at 1 shot", page, searched_gains(1)),

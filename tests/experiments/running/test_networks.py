@@ -83,4 +83,4 @@ def test_a_given_backbone_is_not_trained_again(tmp_path):
 def test_the_demos_backbone_is_of_todays_recipe(costless):
     bench = Bench(trained=Path(__file__).parents[3] / "demo")
     lines = plan_of(outline_of("table5", bench), bench)
-    assert [line.name for line in lines] == ["embed with mini-imagenet-baseline++", "measure (4)"]
+    assert [line.name for line in lines] == ["embed with mini-imagenet-baseline++", "measure (8)"]

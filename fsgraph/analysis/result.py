@@ -174,8 +174,10 @@ def table_of(record: Record) -> pd.DataFrame:
     table = pd.DataFrame.from_dict(rows, "index", columns=columns)
     if not record.settings.generalized:
         return table
-    kinds = pd.DataFrame(map(record.by_kind, record.answers), table.index, dtype=object).map(str)
-    return kinds.join(table.rename(columns={"accuracy (%)": "harmonic mean"}))
+    of_each_arm = [record.by_kind(arm) for arm in record.answers]
+    base_and_novel = pd.DataFrame(of_each_arm, table.index, dtype=object)
+    harmonic_means = table.rename(columns={"accuracy (%)": "harmonic mean"})
+    return base_and_novel.map(str).join(harmonic_means)
 
 
 def search_lines(record: Record) -> list[str]:
@@ -258,9 +260,8 @@ class Result:
         styled = table_of(self.record).style.format(_as_mathematics)
         styled.format_index(escape="latex", axis="columns")
         comments = [f"% {line}\n" for line in [title_of(self.record), *search_lines(self.record)]]
-        return "".join(comments) + styled.to_latex(
-            hrules=True, column_format="l" + "r" * len(styled.columns)
-        )
+        alignment = "l" + "r" * len(styled.columns)
+        return "".join(comments) + styled.to_latex(hrules=True, column_format=alignment)
 
     def predictions(self) -> pd.DataFrame:
         """Each query's episode, row and true label, and the label that each arm gave it."""

@@ -228,11 +228,8 @@ def active_rows(bench: Bench) -> Iterator[Call]:
         fifth_labelled = partial(result_of, unlabelled=SUPPORT_PER_CLASS - 1)
         random = fifth_labelled(buy="random")
         learned = fifth_labelled(buy="learned")
-        for choice, result in {
-            "none": fifth_labelled(),
-            "random": random,
-            "learned": learned,
-        }.items():
+        results = {"none": fifth_labelled(), "random": random, "learned": learned}
+        for choice, result in results.items():
             about = {"method": method, "choice": choice}
             yield Measurement("gnn-active", _paired_row, about, result, random, "random")
 

@@ -87,11 +87,6 @@ class Bench:
         name = f"{self.scale}-seed{self.seed}" if self.seed else self.scale
         return self.work / name
 
-    @property
-    def affords_published_runs(self) -> bool:
-        """Whether the tables have the rows whose published schedules are too long for a CPU."""
-        return self.scale in ("smoke", "paper")
-
     def pick(self, smoke: T, cpu: T, paper: T | None = None, *, gpu: T | None = None) -> T:
         """The value for this scale. `gpu` and `paper` are `cpu` unless they are given."""
         value = {"smoke": smoke, "cpu": cpu, "gpu": gpu, "paper": paper}[self.scale]

@@ -53,7 +53,8 @@ def sgm_rows(
 ) -> Call:
     """SGM with `settings`, on WordNet without its lowest `levels` levels of inner nodes."""
     a_few_steps = _PUBLISHED_FINE_TUNING | {"steps": 3}
-    fine_tuning: Row = bench.pick(smoke=a_few_steps, cpu={}, paper=_PUBLISHED_FINE_TUNING)
+    on_a_cpu = _PUBLISHED_FINE_TUNING if published else {}
+    fine_tuning: Row = bench.pick(smoke=a_few_steps, cpu=on_a_cpu, paper=_PUBLISHED_FINE_TUNING)
     make = partial(SGM, **fine_tuning, **settings)
     grid = {} if published else _grid(make(), shot)
     title = f"{name}, {AS_PUBLISHED}" if published else name
@@ -71,8 +72,7 @@ def table3(bench: Bench) -> Outline:
     parts = []
     for shot in (1, 2, 5):
         parts.append(sgm_rows(bench, "SGM", shot, generalized=True, form="joint"))
-        if bench.affords_published_runs:
-            parts.append(sgm_rows(bench, "SGM", shot, published=True, generalized=True))
+        parts.append(sgm_rows(bench, "SGM", shot, published=True))
         parts.append(sgm_rows(bench, "SGM, anchored", shot, form="anchored"))
         for name in _RIVALS:
             method = rival(bench, name, features, way=way, shot=shot, queries=1)
@@ -82,7 +82,6 @@ def table3(bench: Bench) -> Outline:
 
 # %% ../../../nbs/08_experiments/shen/03_imagenet_fs.ipynb #44eb56b4
 _ABLATIONS: dict[str, Row] = {
-    "random walks": {},
     "child-parent loss": {"window": 1},
     "soft targets": {"form": "soft"},
     "without 5 levels": {"levels": 5},
@@ -92,8 +91,8 @@ _ABLATIONS: dict[str, Row] = {
 
 def table6(bench: Bench) -> Outline:
     """The ablations, at 1 shot."""
-    parts = [sgm_rows(bench, name, 1, **settings) for name, settings in _ABLATIONS.items()]
-    if bench.affords_published_runs:
-        for name, settings in _ABLATIONS.items():
-            parts.append(sgm_rows(bench, name, 1, published=True, **settings))
+    parts = []
+    for published in (False, True):
+        for name, settings in {"SGM": {}, **_ABLATIONS}.items():
+            parts.append(sgm_rows(bench, name, 1, published=published, **settings))
     return {"tables": Call(gather, parts)}

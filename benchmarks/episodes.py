@@ -1,24 +1,16 @@
 """Episodes against EasyFSL, which gets the very same ones; and memory against their number."""
 
 from collections.abc import Iterator
-from dataclasses import dataclass, replace
+from dataclasses import replace
 from functools import partial
-from typing import Self
 
 import torch
+from demo_episodes import DEMO, FINE_TUNING_STEPS, Demo, our_accuracy
 from easyfsl.methods import TIM, FewShotClassifier, Finetune, PrototypicalNetworks
 from measure import Comparison, Timing, best_time, peak_megabytes
 
-from fsgraph import FeatureSet, LabelGraph
-from fsgraph.analysis.answers import accuracy, prepared
-from fsgraph.data.episodes import Plan, Sampler
-from fsgraph.data.features import part
+from fsgraph.data.episodes import Plan
 from fsgraph.learners.catalog import make_learner
-from fsgraph.learners.contract import Learner
-
-DEMO = "demo/mini-imagenet.npz"
-DIM = 384  # of the demo's features, only the first are used
-FINE_TUNING_STEPS = 50  # on both sides
 
 EVALUATE_DEMO = """
 from fsgraph import FeatureSet, evaluate
@@ -26,12 +18,6 @@ from fsgraph import FeatureSet, evaluate
 features = FeatureSet.load({path!r})
 evaluate(features, learner={learner!r}, graph="wordnet", episodes={episodes}, progress=False)
 """
-
-
-def our_accuracy(learner: Learner, data: FeatureSet, graph: LabelGraph | None, plan: Plan) -> float:
-    """The one-off preparation is done here, so that it is timed too."""
-    ready = prepared(learner, part(data, "base"), graph, val=part(data, "val"))
-    return accuracy(ready, data.features, plan)
 
 
 @torch.no_grad()
@@ -63,29 +49,6 @@ def against_easyfsl(
         faster=faster,
         accuracy=(ours.result, theirs.result),
     )
-
-
-@dataclass(frozen=True)
-class Demo:
-    """The demo features, as each side takes them."""
-
-    data: FeatureSet
-    graph: LabelGraph
-    preprocessed: torch.Tensor  # EasyFSL gets our preprocessing, outside its timing
-
-    @classmethod
-    def on(cls, device: str) -> Self:
-        """With the features on `device`."""
-        demo = FeatureSet.load(DEMO)
-        data = replace(demo, features=demo.features[:, :DIM].contiguous().to(device))
-        centre = part(data, "base").features.mean(0)
-        preprocessed = torch.nn.functional.normalize(data.features - centre)
-        return cls(data, LabelGraph.wordnet(data.classes), preprocessed)
-
-    def plan(self, *, shot: int, episodes: int) -> Plan:
-        """5-way episodes of the novel classes."""
-        sampler = Sampler(self.data.labels, self.data.split == "novel")
-        return sampler.draw(way=5, shot=shot, queries=15, episodes=episodes, seed=0)
 
 
 def episodes() -> Iterator[Comparison]:

@@ -1,18 +1,24 @@
-"""Training, embedding, episodes and the classifier on a GPU, each beside the usual way."""
+"""Training, embedding, episodes and the classifier on a GPU, each beside the usual way.
 
+`make bench ONLY=gpu` records it with the others. As a program it keeps a file of its own, from
+which it resumes: `python benchmarks/gpu.py FILE [gpu|smoke]`.
+"""
+
+import json
 import os
+import sys
 import tempfile
+import traceback
 from collections.abc import Iterator
 from concurrent.futures import ThreadPoolExecutor
-from dataclasses import replace
+from dataclasses import dataclass, replace
 from functools import partial
 from itertools import repeat
 from pathlib import Path
 
 import numpy as np
 import torch
-from easyfsl.methods import Finetune, PrototypicalNetworks
-from episodes import FINE_TUNING_STEPS, Demo, against_easyfsl, easyfsl_accuracy, our_accuracy
+from demo_episodes import FINE_TUNING_STEPS, Demo, our_accuracy
 from estimate import MEGABYTE, SHORT, against_the_estimate, train_on_toys
 from measure import Comparison, best_time
 from PIL import Image
@@ -23,19 +29,21 @@ from torchvision import datasets, transforms
 from training import Case, our_seconds, plain_seconds, write_photos
 
 from fsgraph import GraphClassifier, LabelGraph
+from fsgraph.analysis.answers import accuracy, prepared
+from fsgraph.basics.storage import write_text
+from fsgraph.data.features import part
 from fsgraph.data.sources import read_source
+from fsgraph.data.toy_images import toy_images
 from fsgraph.encoders.embedding import embed_source
 from fsgraph.encoders.encoder import make_encoder
+from fsgraph.experiments.running.record import hardware, to_json, versions
 from fsgraph.learners.catalog import make_learner
-from fsgraph.training.recipes import get_recipe
-from fsgraph.training.train import load_trained
+from fsgraph.training.recipes import Recipe, get_recipe
+from fsgraph.training.train import load_trained, train
 
-DEVICE = "cuda"
 WORKERS = os.cpu_count() or 1
 RESNET12 = get_recipe("rotation", "gpu")
 PHOTO_SHAPE = (500, 375)  # the commonest in ImageNet
-PHOTO_CLASSES = 50
-PHOTOS_PER_CLASS = 100
 
 ON_A_GPU = {
     "ResNet-12, 256 images": RESNET12.but(compiled=False, **SHORT),
@@ -48,15 +56,47 @@ ON_A_GPU = {
 }
 
 
-def _training(work: Path) -> Iterator[Comparison]:
+@dataclass(frozen=True, kw_only=True)
+class Scale:
+    """How much is measured, and where. The small one rehearses the code on a CPU."""
+
+    device: str
+    recipe: Recipe
+    timed_steps: int
+    photo_classes: int
+    photos_per_class: int
+    episodes: int
+
+
+SCALES = {
+    "gpu": Scale(
+        device="cuda",
+        recipe=RESNET12,
+        timed_steps=100,
+        photo_classes=50,
+        photos_per_class=100,
+        episodes=600,
+    ),
+    "smoke": Scale(
+        device="cpu",
+        recipe=get_recipe("rotation", "smoke"),
+        timed_steps=2,
+        photo_classes=12,
+        photos_per_class=3,
+        episodes=4,
+    ),
+}
+
+
+def _training(scale: Scale, work: Path) -> Iterator[Comparison]:
     """The plain loops have a loader process on every core."""
     case = Case(
-        backbone="resnet12",
-        crop=RESNET12.crops[-1],
-        batch=RESNET12.schedule.batch,
-        timed_steps=100,
+        backbone=scale.recipe.backbone,
+        crop=scale.recipe.crops[-1],
+        batch=scale.recipe.schedule.batch,
+        timed_steps=scale.timed_steps,
         warm_up_steps=2 * WORKERS,  # the batches that the loaders hold ready
-        device=DEVICE,
+        device=scale.device,
     )
     root = work / "mini-imagenet"
     write_photos(root)
@@ -66,13 +106,14 @@ def _training(work: Path) -> Iterator[Comparison]:
     tuned = plain_seconds(case, root, WORKERS, bf16=True)
 
     compare = partial(Comparison, count=(case.images, "images"))
+    work_name = f"training {case.backbone}"
     in_bf16 = "that loop in bfloat16 and channels-last"
-    yield compare("training ResNet-12", against="a plain loop", ours=compiled, theirs=plain)
-    yield compare("training ResNet-12", against=in_bf16, ours=compiled, theirs=tuned)
-    yield compare("training ResNet-12, not compiled", against=in_bf16, ours=eager, theirs=tuned)
+    yield compare(work_name, against="a plain loop", ours=compiled, theirs=plain)
+    yield compare(work_name, against=in_bf16, ours=compiled, theirs=tuned)
+    yield compare(f"{work_name}, not compiled", against=in_bf16, ours=eager, theirs=tuned)
 
 
-def _write_large_photos(root: Path) -> None:
+def _write_large_photos(root: Path, scale: Scale) -> None:
     """Cuts from two real photographs. A class is a place in one, and its examples lie about it."""
     rng = np.random.default_rng(0)
     photos = [Image.fromarray(photo) for photo in load_sample_images().images]
@@ -83,35 +124,38 @@ def _write_large_photos(root: Path) -> None:
         photo.crop((left, top, left + width, top + height)).save(path)
 
     with ThreadPoolExecutor() as pool:
-        for label in range(PHOTO_CLASSES):
+        for label in range(scale.photo_classes):
             folder = root / f"c{label}"
             folder.mkdir(parents=True)
-            paths = [folder / f"{number}.jpg" for number in range(PHOTOS_PER_CLASS)]
+            paths = [folder / f"{number}.jpg" for number in range(scale.photos_per_class)]
             place = rng.integers(0, (110, 22))  # a photograph is 640 by 427
-            corners = place + rng.integers(0, 30, (PHOTOS_PER_CLASS, 2))
+            corners = place + rng.integers(0, 30, (len(paths), 2))
             list(pool.map(write, paths, repeat(photos[label % 2]), corners))
 
 
-def _plain_features(checkpoint: Path, root: Path) -> np.ndarray:
+def _plain_features(checkpoint: Path, root: Path, scale: Scale) -> np.ndarray:
     """A DataLoader on every core, and the network in bfloat16."""
-    backbone = load_trained(checkpoint).backbone.to(DEVICE)
-    size = RESNET12.size
+    device = scale.device
+    backbone = load_trained(checkpoint).backbone.to(device)
+    size = scale.recipe.size
     steps = [transforms.Resize(size), transforms.CenterCrop(size), transforms.ToTensor()]
     images = datasets.ImageFolder(root, transforms.Compose(steps))
     batches = []
-    with torch.no_grad(), torch.autocast(DEVICE, torch.bfloat16):
-        for batch, _ in DataLoader(images, 64, num_workers=WORKERS, pin_memory=True):
-            batches.append(backbone(batch.to(DEVICE)).cpu())
+    with torch.no_grad(), torch.autocast(device, torch.bfloat16):
+        for batch, _ in DataLoader(images, 64, num_workers=WORKERS, pin_memory=device == "cuda"):
+            batches.append(backbone(batch.to(device)).float().cpu())
     return torch.cat(batches).numpy()
 
 
-def _photographs(work: Path, checkpoint: Path) -> Iterator[Comparison]:
-    """From JPEG files to features, to a classifier, and to its answers."""
+def _photographs(scale: Scale, work: Path) -> Iterator[Comparison]:
+    """From JPEG files to features, to a classifier, and to its answers. Each has one view."""
+    recipe = scale.recipe.but(views=None, compiled=False, **SHORT)
+    checkpoint = train(recipe, toy_images(size=recipe.size), work / "run", device=scale.device)
     root = work / "photographs"
-    _write_large_photos(root)
+    _write_large_photos(root, scale)
     source = read_source(root)
     compare = partial(Comparison, count=(len(source.items), "images"))
-    plain_features = partial(_plain_features, checkpoint, root)
+    plain_features = partial(_plain_features, checkpoint, root, scale)
 
     ours = best_time(
         lambda: embed_source(source, make_encoder(str(checkpoint), "image")), repeats=2
@@ -121,7 +165,7 @@ def _photographs(work: Path, checkpoint: Path) -> Iterator[Comparison]:
         "embedding photographs", against="a DataLoader", ours=ours.seconds, theirs=theirs.seconds
     )
 
-    edges = [(f"f{label // 10}", f"c{label}") for label in range(PHOTO_CLASSES)]
+    edges = [(f"f{label // 10}", f"c{label}") for label in range(scale.photo_classes)]
     model = GraphClassifier(LabelGraph.from_edges(edges), encoder=str(checkpoint))
     regression = LogisticRegression(max_iter=1000)
     against = "that loader and logistic regression"
@@ -138,30 +182,55 @@ def _photographs(work: Path, checkpoint: Path) -> Iterator[Comparison]:
     )
 
 
-def _episodes() -> Iterator[Comparison]:
-    """At one shot. EasyFSL's fine-tuning is slow enough here to be timed once."""
-    demo = Demo.on(DEVICE)
-    cosine = replace(make_learner("cosine"), steps=FINE_TUNING_STEPS)
-    finetune = Finetune(fine_tuning_steps=FINE_TUNING_STEPS)
-    for work, learner, method, count in [
-        ("fine-tuning with the graph loss", cosine, finetune, 600),
-        ("the prior", make_learner("prior"), PrototypicalNetworks(), 10_000),
-    ]:
-        plan = demo.plan(shot=1, episodes=count)
-        theirs = best_time(partial(easyfsl_accuracy, method, demo.preprocessed, plan), repeats=1)
+def _episodes(scale: Scale, _: Path) -> Iterator[Comparison]:
+    """At one shot. Taken singly they are timed once, and without the learner's preparation."""
+    demo = Demo.on(scale.device)
+    plan = demo.plan(shot=1, episodes=scale.episodes)
+    learners = {
+        "fine-tuning with the graph loss": replace(make_learner("cosine"), steps=FINE_TUNING_STEPS),
+        "the prior": make_learner("prior"),
+    }
+    for name, learner in learners.items():
         ours = best_time(partial(our_accuracy, learner, demo.data, demo.graph, plan))
-        comparison = against_easyfsl(f"{count:,} episodes of {work}", method, ours, theirs)
-        yield replace(comparison, count=(count, "episodes"))
+        ready = prepared(learner, part(demo.data, "base"), demo.graph, val=part(demo.data, "val"))
+        ready.chunk = 1
+        singly = best_time(partial(accuracy, ready, demo.data.features, plan), repeats=1)
+        yield Comparison(
+            f"{len(plan):,} episodes of {name}",
+            against="one episode at a time",
+            ours=ours.seconds,
+            theirs=singly.seconds,
+            count=(len(plan), "episodes"),
+            accuracy=(ours.result, singly.result),
+        )
 
 
 def _peak_on_the_gpu(name: str) -> float:
     """What torch reserved at most, and what CUDA holds beside that, in megabytes."""
     torch.cuda.empty_cache()
     torch.cuda.reset_peak_memory_stats()
-    train_on_toys(ON_A_GPU[name], DEVICE)
+    train_on_toys(ON_A_GPU[name], "cuda")
     free, total = torch.cuda.mem_get_info()
     beside_torch = total - free - torch.cuda.memory_reserved()
     return (torch.cuda.max_memory_reserved() + beside_torch) / MEGABYTE
+
+
+def _memory(scale: Scale, _: Path) -> Iterator[Comparison]:
+    if scale.device == "cuda":
+        yield from against_the_estimate(ON_A_GPU, "cuda", _peak_on_the_gpu)
+
+
+PARTS = {
+    "training": _training,
+    "episodes": _episodes,
+    "memory": _memory,
+    "photographs": _photographs,
+}
+
+
+def _measured(name: str, scale: Scale) -> Iterator[Comparison]:
+    with tempfile.TemporaryDirectory() as folder:
+        yield from PARTS[name](scale, Path(folder))
 
 
 def gpu() -> Iterator[Comparison]:
@@ -169,9 +238,28 @@ def gpu() -> Iterator[Comparison]:
     if not torch.cuda.is_available():
         print("There is no GPU, so its benchmarks are left out.")
         return
-    with tempfile.TemporaryDirectory() as folder:
-        work = Path(folder)
-        yield from _training(work)
-        yield from _photographs(work, work / "run-compiled=False/best.safetensors")
-    yield from _episodes()
-    yield from against_the_estimate(ON_A_GPU, DEVICE, _peak_on_the_gpu)
+    for name in PARTS:
+        yield from _measured(name, SCALES["gpu"])
+
+
+def main(file: str, scale_name: str = "gpu") -> None:
+    """Add each part that `file` lacks. One that fails is reported, and the next is begun."""
+    path = Path(file)
+    scale = SCALES[scale_name]
+    parts = json.loads(path.read_bytes())["parts"] if path.exists() else {}
+    machine = {"hardware": hardware(torch.device(scale.device)), "versions": versions()}
+    for name in [name for name in PARTS if name not in parts]:
+        try:
+            comparisons = list(_measured(name, scale))
+        except Exception:
+            traceback.print_exc()
+            continue
+        print(*comparisons, sep="\n", flush=True)
+        parts[name] = [comparison.to_row() for comparison in comparisons]
+        write_text(path, to_json(machine | {"parts": parts}))
+    if parts.keys() != PARTS.keys():
+        sys.exit("Some parts have failed.")
+
+
+if __name__ == "__main__":
+    main(*sys.argv[1:])

@@ -11,6 +11,7 @@ from episodes import episodes, memory, transductive
 from estimate import estimate
 from gpu import gpu
 from measure import Comparison
+from plans import plans
 from reading import reading
 from scale import loss
 from startup import startup
@@ -36,6 +37,7 @@ BENCHMARKS = {
     "tables": tables,
     "reading": reading,
     "estimate": estimate,
+    "plans": plans,
     "gpu": gpu,
 }
 

@@ -96,7 +96,7 @@ def costless(monkeypatch):
     """Plans leave out their estimates, which take seconds."""
     for name in ("training_cost", "embedding_cost"):
         monkeypatch.setattr(
-            f"fsgraph.experiments.running.networks.{name}", lambda *_, **__: Cost(0, 0)
+            f"fsgraph.experiments.running.planning.{name}", lambda *_, **__: Cost(0, 0)
         )
 
 

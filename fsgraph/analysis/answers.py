@@ -4,18 +4,20 @@
 
 # %% auto #0
 __all__ = ['BEST_KEPT', 'CPU_CHUNK_VALUES', 'GPU_CHUNK_VALUES', 'rank_of_truth', 'Answers', 'prepared', 'chunks', 'NoScores',
-           'scores_of', 'accuracy']
+           'scored_chunks', 'accuracy']
 
 # %% ../../nbs/05_analysis/03_answers.ipynb #717e2162
 from collections.abc import Iterator
 from copy import deepcopy
 from dataclasses import dataclass
+from functools import partial
 from typing import Self
 
 import torch
 from torch import Tensor, nn
 
 from ..basics.errors import InputError
+from ..basics.pieces import piece
 from ..basics.runtime import seeded
 from ..data.episodes import Plan
 from ..data.features import FeatureSet
@@ -123,19 +125,28 @@ def _require_scores(scores: Tensor, expected_shape: tuple[int, ...]) -> None:
 
 
 @torch.no_grad()
-def scores_of(learner: Learner, inputs: Tensor, plan: Plan, chunk: slice) -> Tensor:
-    """A prepared learner's scores, `[E, Q, classes]`."""
+def _scores_of(learner: Learner, inputs: Tensor, plan: Plan, chunk: slice) -> Tensor:
     episodes = plan.gather(inputs, chunk, oracle=extras_of(learner).active)
     scores = learner(episodes)
     _require_scores(scores, (*episodes.query.shape[:2], plan.classes.shape[1]))
     return scores.float()
 
+
+def scored_chunks(
+    learner: Learner, inputs: Tensor, plan: Plan, span: range | None = None
+) -> Iterator[tuple[slice, Tensor]]:
+    """Each chunk of a plan or of its `span`, with a prepared learner's scores `[E, Q, classes]`."""
+    this_pass = object()
+    for chunk in chunks(plan, span or range(len(plan)), inputs, extras_of(learner).chunk):
+        name = f"{type(learner).__name__} on {chunk}"
+        compute = partial(_scores_of, learner, inputs, plan, chunk)
+        yield chunk, piece(name, compute, like=(this_pass, chunk.stop - chunk.start))
+
 # %% ../../nbs/05_analysis/03_answers.ipynb #393e808c
 def accuracy(learner: Learner, inputs: Tensor, plan: Plan, *, top_k: int = 1) -> float:
     """A prepared learner's accuracy on a whole plan, in percent."""
     right = 0
-    for chunk in chunks(plan, range(len(plan)), inputs, extras_of(learner).chunk):
-        scores = scores_of(learner, inputs, plan, chunk)
+    for chunk, scores in scored_chunks(learner, inputs, plan):
         ranks = rank_of_truth(scores, plan.query_labels[chunk].to(scores.device))
         right += int((ranks < top_k).sum())
     return 100 * right / plan.query_labels.numel()

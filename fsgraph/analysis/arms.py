@@ -13,7 +13,7 @@ import numpy as np
 import torch
 from tqdm import tqdm
 
-from .answers import Answers, chunks, prepared, scores_of
+from .answers import Answers, chunks, prepared, scored_chunks
 from .generalized import AmongAll
 from .hardness import hardness
 from .result import ARMS, Record, Result, Settings
@@ -84,9 +84,9 @@ def run_arms(
         ready = prepared(learners[arm], base, one.graph, settings.seed, val)
         if settings.bias is not None:
             ready = AmongAll(ready, base, settings.bias[arm])
-        for chunk in chunks(plan, one.span, inputs, extras_of(ready).chunk):
+        for chunk, scores in scored_chunks(ready, inputs, plan, one.span):
             truth = plan.query_labels[chunk]
-            answers[arm].fill(chunk, scores_of(ready, inputs, plan, chunk), truth, settings.top_k)
+            answers[arm].fill(chunk, scores, truth, settings.top_k)
             bar.update(len(truth))
 
     hide = None if progress else True  # with None, tqdm draws only on a terminal

@@ -14,7 +14,7 @@ import torch
 from torch import Tensor
 from torch.nn import functional as F
 
-from .answers import chunks, rank_of_truth, scores_of
+from .answers import rank_of_truth, scored_chunks
 from ..basics.errors import InputError, listed
 from ..data.episodes import Episodes, Plan
 from ..data.features import FeatureSet, in_part, part
@@ -139,11 +139,10 @@ def balance_of(
     learner: Learner, base: FeatureSet, inputs: Tensor, plan: Plan, top_k: int = 1
 ) -> Balance:
     """That of a prepared learner, on a plan that has base queries."""
-    among_all = AmongAll(learner, base)
     of_novel = []
     of_base = []
-    for chunk in chunks(plan, range(len(plan)), inputs, among_all.chunk):
-        scores = scores_of(among_all, inputs, plan, chunk).flatten(0, 1).cpu()
+    for chunk, by_episode in scored_chunks(AmongAll(learner, base), inputs, plan):
+        scores = by_episode.flatten(0, 1).cpu()
         truth = plan.query_labels[chunk].flatten()
         novel, known = scores.split([plan.way, plan.base_classes], dim=1)
         is_novel = truth < plan.way

@@ -10,6 +10,7 @@ __all__ = ['Grid', 'Candidate', 'SEARCHED_ARMS', 'Scorer', 'STILL_RISING', 'grid
 import math
 from collections.abc import Callable, Mapping, Sequence
 from dataclasses import dataclass, replace
+from functools import partial
 from itertools import product
 from typing import Any
 
@@ -17,6 +18,7 @@ import numpy as np
 
 from .answers import NoScores, accuracy, prepared
 from ..basics.errors import InputError
+from ..basics.pieces import piece
 from ..data.episodes import Plan
 from ..data.features import FeatureSet, in_part, part
 from ..graphs.label_graph import LabelGraph
@@ -78,11 +80,15 @@ class _Arm:
     def score(self, candidate: Candidate) -> float:
         key = repr(candidate)
         if key not in self.scores:
-            try:
-                self.scores[key] = self.scorer(self.make(**candidate), self.name)
-            except NoScores:
-                self.scores[key] = -math.inf
+            compute = partial(self._new_score, candidate)
+            self.scores[key] = piece(f"{self.name} with {key}", compute, like=self)
         return self.scores[key]
+
+    def _new_score(self, candidate: Candidate) -> float:
+        try:
+            return float(self.scorer(self.make(**candidate), self.name))
+        except NoScores:
+            return -math.inf
 
     def choice(self) -> Choice:
         """The best so far."""

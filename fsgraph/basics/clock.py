@@ -24,12 +24,23 @@ class Clock:
 
     end: float = math.inf  # as `time.monotonic` counts
     longest: dict[str, float] = field(default_factory=dict)  # in seconds
+    last_asked: float = field(default_factory=time.monotonic)
+    longest_wait: float = 0.0  # between two questions
 
-    def allows(self, kind: str) -> bool:
+    def allows(self, kind: str | None = None) -> bool:
         """Whether one more piece of this kind would end in time."""
+        now = time.monotonic()
+        self.longest_wait = max(self.longest_wait, now - self.last_asked)
+        self.last_asked = now
         if not self.longest:
             return True
-        return time.monotonic() + self.longest.get(kind, 0.0) < self.end
+        expected = self.longest_wait if kind is None else self.longest.get(kind, 0.0)
+        return now + expected < self.end
+
+    def stop_if_late(self, where: str) -> None:
+        """Raise `OutOfTime` if the next chance to stop might come too late."""
+        if not self.allows():
+            raise OutOfTime(where)
 
     @contextmanager
     def timing(self, kind: str) -> Iterator[None]:

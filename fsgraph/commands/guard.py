@@ -118,7 +118,7 @@ def _guard_run_folder(args: Namespace) -> None:
 def _guard_record(args: Namespace) -> None:
     from fsgraph.experiments.running.bench import Bench
 
-    record = Bench(scale=args.scale, out=args.out).path(args.experiment, ".json")
+    record = Bench(scale=args.scale, out=args.out).record_path(args.experiment, args.only)
     require_replaceable(record, "record of an experiment")
 
 

@@ -130,7 +130,7 @@ setting = partial(Flag, type=parse_setting, action="append")
 
 LONG_RUN_FLAGS = [
     Flag("--scale", "default: cpu", choices=["smoke", "cpu", "gpu", "paper"], default="cpu"),
-    switch("--dry-run", "print the stages and their costs, and run nothing"),
+    switch("--dry-run", "print each stage's time, memory and disk, and write nothing"),
     Flag("--minutes M", "save and stop after this long", type=parse_minutes),
 ]
 SEED = integer("--seed", "default: 0", default=0)
@@ -385,6 +385,12 @@ REPRODUCE = [
     path("--mini-features FILE", "use these Mini-ImageNet features, and train no backbone for it"),
     path("--trained DIR", "a folder of finished backbones, such as demo"),
     path("--peers DIR", "the folder that holds the environments of SetFit and Annif"),
+    Flag(
+        "--only WORDS",
+        "the rows with these words in their names; may be repeated",
+        action="append",
+        default=[],
+    ),
     *LONG_RUN_FLAGS,
     SEED,
     DEVICE,

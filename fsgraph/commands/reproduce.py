@@ -9,12 +9,12 @@ __all__ = ['run']
 from argparse import Namespace
 
 from ..basics.clock import OutOfTime, time_limit
+from ..basics.runtime import choose_device
 from .options import note
-from ..experiments.catalog import outline_of, run_experiment
+from ..experiments.catalog import plan_experiment, run_experiment
 from ..experiments.running.bench import Bench
-from ..experiments.running.stages import plan_of
 from ..experiments.running.tables import as_frame
-from ..training.cost import plan_text
+from ..training.plan import plan_text
 
 # %% ../../nbs/09_commands/11_reproduce.ipynb #1fd4deeb
 def run(args: Namespace) -> None:
@@ -31,13 +31,13 @@ def run(args: Namespace) -> None:
         device=args.device,
     )
     if args.dry_run:
-        outline = outline_of(args.experiment, bench)
-        print(plan_text(plan_of(outline, bench)))
+        lines = plan_experiment(args.experiment, bench, args.only)
+        print(plan_text(lines, choose_device(args.device)))
         return
 
     try:
         with time_limit(args.minutes):
-            record = run_experiment(args.experiment, bench)
+            record = run_experiment(args.experiment, bench, args.only)
     except OutOfTime as stop:
         print(f"Stopped in time, {stop}. The same command goes on from there.")
         return
@@ -47,4 +47,4 @@ def run(args: Namespace) -> None:
     for name, rows in record["tables"].items():
         table = as_frame(rows).to_string(index=False)
         print(f"{name}\n{table}\n")
-    note(f"Wrote {bench.path(args.experiment, '.json')}.")
+    note(f"Wrote {bench.record_path(args.experiment, args.only)}.")

@@ -13,6 +13,7 @@ from typing import Any
 from ..basics.clock import OutOfTime, time_limit
 from ..basics.errors import InputError
 from ..basics.processes import is_first_process
+from ..basics.runtime import choose_device
 from fsgraph.commands.options import (
     note,
     read_graph,
@@ -26,9 +27,11 @@ from ..data.features import FeatureSet
 from ..data.images import visible
 from ..encoders.own import names_a_network, network_from
 from ..training.checkpoints import LAST_CHECKPOINT, load_checkpoint, recipe_to_resume
-from ..training.cost import Data, PlanLine, plan_text, plans_bfloat16, training_cost
+from ..training.cost import Data, stand_in, training_cost
+from ..training.plan import PlanLine, duration_of, plan_text, plans_bfloat16, training_seconds
 from ..training.recipes import Recipe, choose_recipe
 from fsgraph.training.train import (
+    make_objective,
     read_training_data,
     require_kind_of_data,
     reserved,
@@ -55,7 +58,14 @@ def _plan_line(args: Namespace, recipe: Recipe) -> PlanLine:
     bf16 = plans_bfloat16(args.scale, args.device)
     data = _planned_data(args)
     cost = training_cost(recipe, data.examples, dim=data.dim, bf16=bf16)
-    return PlanLine(f"train {args.recipe}", data, cost, recipe.schedule)
+    device = choose_device(args.device)
+
+    def rehearse() -> float:
+        objective = make_objective(recipe, stand_in(recipe, data.dim, device))
+        return training_seconds(objective.to(device), recipe.schedule)
+
+    duration = duration_of(rehearse, cost.flops, recipe.schedule.steps, device)
+    return PlanLine(f"train {args.recipe}", data, cost, recipe.schedule, duration)
 
 # %% ../../nbs/09_commands/10_train.ipynb #5c564d89
 # Each of these flags, if it is given, replaces the recipe's setting of the same name.
@@ -115,7 +125,7 @@ def run(args: Namespace) -> None:
         args.recipe, args.scale, frozen=is_feature_file(args.data), **_changes(args)
     )
     if args.dry_run:
-        print(plan_text([_plan_line(args, recipe)]))
+        print(plan_text([_plan_line(args, recipe)], choose_device(args.device)))
         return
 
     if recipe.name == "ktch" and args.graph is None and is_first_process():

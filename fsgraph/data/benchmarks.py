@@ -42,15 +42,17 @@ class Listing:
 
     def decode(self, size: int, cache: Path) -> ImageSet:
         """The pixels at `size`, decoded once into `cache`."""
-        paths = list(self.table.path)
-        pixels = decode(paths, size, cache)
+        return self.with_pixels(decode(list(self.table.path), size, cache))
+
+    def with_pixels(self, pixels: torch.Tensor) -> ImageSet:
+        """The benchmark, given an image for each file."""
         labels = self.table.label.to_numpy(str)
         split = self.table.split.to_numpy(str)
         if self.quarter_turns:
             return _with_quarter_turns(ImageSet(pixels, labels, split))
 
         role = self.table.role.to_numpy(str) if "role" in self.table else None
-        ids = np.array([path.name for path in paths])
+        ids = np.array([path.name for path in self.table.path])
         return ImageSet(pixels, labels, split, role, ids)
 
 

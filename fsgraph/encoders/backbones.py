@@ -19,6 +19,7 @@ from torch.nn import functional as F
 from tqdm import tqdm
 
 from ..basics.errors import require_choice
+from ..basics.pieces import piece
 from ..basics.runtime import mixed_precision, send
 from ..data.augment import crop
 
@@ -266,10 +267,15 @@ def embed_pixels(backbone: Backbone, pixels: Tensor, batch: int = EMBEDDING_BATC
     backbone.eval()
     device = backbone.mean.device
     features = torch.empty(len(pixels), backbone.dim, device=device)
+
+    def embedded(images: Tensor) -> Tensor:
+        with mixed_precision(device):
+            return backbone.views.features(backbone, send(images, device) / 255)
+
     starts = range(0, len(pixels), batch)
     for start in tqdm(starts, desc="embedding", disable=None, leave=False, delay=2):
         rows = slice(start, start + batch)
-        images = send(pixels[rows], device) / 255
-        with mixed_precision(device):
-            features[rows] = backbone.views.features(backbone, images)
+        images = pixels[rows]
+        compute = partial(embedded, images)
+        features[rows] = piece(f"images {rows}", compute, like=(backbone, len(images)))
     return features.cpu()

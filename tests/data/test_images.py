@@ -5,6 +5,7 @@ import numpy as np
 import pytest
 from PIL import ExifTags, Image
 
+from fsgraph.basics.clock import OutOfTime, time_limit
 from fsgraph.data.images import decode, square
 from fsgraph.data.pictures import open_image
 
@@ -54,7 +55,25 @@ def test_an_image_is_decoded_again_only_when_it_has_changed(tmp_path, monkeypatc
 def test_a_broken_image_is_named_and_leaves_nothing_in_the_cache(tmp_path, write):
     with pytest.raises(ValueError, match=r"broken\.png cannot be read"):
         decode([write("broken.png", "not a picture")], 4, tmp_path / "cache")
-    assert list((tmp_path / "cache").glob("*.npy")) == []
+    assert {path.name for path in (tmp_path / "cache").iterdir()} <= {".lock"}
+
+
+def test_decoding_that_is_stopped_goes_on_at_its_next_block(tmp_path, monkeypatch):
+    paths = [tmp_path / f"{shade}.png" for shade in range(5)]
+    for shade, path in enumerate(paths):
+        Image.new("L", (4, 4), shade + 1).save(path)
+    opened = []
+    monkeypatch.setattr("fsgraph.data.images.DECODING_BLOCK", 2)
+    monkeypatch.setattr(
+        "fsgraph.data.images.open_image", lambda path: opened.append(path) or open_image(path)
+    )
+
+    for done in (2, 4):
+        with time_limit(0), pytest.raises(OutOfTime, match=f"{done} of 5"):
+            decode(paths, 2, tmp_path / "cache")
+    assert decode(paths, 2, tmp_path / "cache")[:, 0, 0, 0].tolist() == [1, 2, 3, 4, 5]
+    assert sorted(opened) == paths
+    assert [path.suffix for path in (tmp_path / "cache").glob("*pixels*")] == [".npy"]
 
 
 def test_of_several_that_ask_at_once_only_one_decodes(tmp_path, monkeypatch):

@@ -5,6 +5,7 @@ import torch
 from torch import nn
 
 from fsgraph import LabelGraph
+from fsgraph.data.benchmarks import _OMNIGLOT_CLASSES
 from fsgraph.encoders.backbones import make_backbone
 from fsgraph.experiments.catalog import outline_of
 from fsgraph.experiments.running.bench import Bench
@@ -14,7 +15,7 @@ from fsgraph.experiments.running.tuning import Method
 from fsgraph.experiments.shen.methods import as_published
 from fsgraph.experiments.shen.synthetic import published_classifier
 from fsgraph.learners.catalog import CATALOG, make_learner
-from fsgraph.learners.regularized.leo import INNER_STEPS
+from fsgraph.learners.regularized.leo import ENCODER_PENALTY, INNER_STEPS, L2_PENALTY
 from fsgraph.learners.regularized.protonet import ProtoNet
 from fsgraph.learners.regularized.sgm import MOMENTUM
 from fsgraph.training.objectives.s2m2 import Mixup
@@ -77,6 +78,7 @@ def test_s2m2_has_640_features_and_blends_by_beta_2_2():
 def test_leo(shot, kl, orthogonality):
     leo = learner_of("table2", f"leo-{shot}shot", dim=640)
     assert (leo.kl, leo.orthogonality, leo.dropout.p, INNER_STEPS) == (kl, orthogonality, 0.3, 5)
+    assert 0 < L2_PENALTY < ENCODER_PENALTY < orthogonality / 100
     assert widths(leo.encoder) == [64]
     assert widths(leo.relation) == [128, 128, 128]
     assert widths(leo.decoder) == [2 * 640]
@@ -88,6 +90,11 @@ def test_the_gnn():
     assert [widths(layer.kernel) for layer in gnn.layers] == [[192, 192, 96, 96, 1]] * 3
     assert not gnn.warm
     assert not gnn.uniform
+
+
+def test_omniglot_has_1200_characters_to_learn_from_and_423_to_test_on():
+    base, validation, novel = _OMNIGLOT_CLASSES
+    assert (base + validation, novel) == (1200, 423)
 
 
 def test_the_gnns_experiment_trains_no_other_papers_backbone():

@@ -33,6 +33,17 @@ def assert_resumes_to_the_same_bits(recipe, data, tmp_path, **options):
     assert_close(resumed, whole, atol=0, rtol=0)
 
 
+def test_an_experiment_is_planned_and_resumed(cli, tmp_path):
+    command = ["reproduce", "table6", "--scale", "smoke", "--only", "SGM", "-o", tmp_path]
+    assert "?" not in cli(*command, "--dry-run")
+    whole = cli(*command, "--work", tmp_path / "whole")
+    while "Stopped in time" in (
+        printed := cli(*command, "--work", tmp_path / "parts", "--minutes", 0)
+    ):
+        pass
+    assert printed == whole
+
+
 @pytest.mark.parametrize("name", RECIPES)
 def test_a_resumed_run_equals_an_unbroken_one(images, planted, tree, tmp_path, name):
     recipe = get_recipe(name, "smoke")

@@ -52,6 +52,26 @@ def last_tensors(folder):
     return load_file(folder / "last.safetensors")
 
 
+def test_a_run_that_dies_between_two_validations_goes_on_from_its_last_save(tmp_path, monkeypatch):
+    class Dies(Recorder):
+        def forward(self, micro_batch):
+            if micro_batch.step == 7:
+                raise KeyboardInterrupt
+            return super().forward(micro_batch)
+
+    schedule = Schedule(steps=10, batch=1, validations=1)
+    unbroken = Recorder()
+    run(unbroken, schedule, RunFolder(tmp_path / "whole", {}))
+
+    monkeypatch.setattr("fsgraph.training.loop.SAVE_EVERY", -1)
+    with pytest.raises(KeyboardInterrupt):
+        run(Dies(), schedule, RunFolder(tmp_path / "killed", {}))
+    resumed = Recorder()
+    run(resumed, schedule, RunFolder(tmp_path / "killed", {}))
+    assert resumed.slopes == unbroken.slopes[7:]
+    assert torch.equal(resumed.weight, unbroken.weight)
+
+
 def test_the_gradient_is_the_mean_over_the_parts_of_one_step():
     objective = Recorder()
     for step in range(2):

@@ -11,6 +11,7 @@ from fsgraph.basics.errors import InputError
 from fsgraph.basics.runtime import seeded
 from fsgraph.encoders.backbones import make_backbone
 from fsgraph.learners import catalog
+from fsgraph.training.loop import compute_gradient, update_weights
 from fsgraph.training.objectives.contract import MicroBatch
 from fsgraph.training.optimizers import Schedule, make_optimizers
 from fsgraph.training.recipes import RECIPES, SCALES, Recipe, choose_recipe, get_recipe
@@ -18,17 +19,18 @@ from fsgraph.training.train import make_objective
 
 
 @pytest.mark.parametrize("name", RECIPES)
-def test_each_paper_recipe_takes_a_real_step(objective_of, name):
+def test_each_paper_recipe_takes_its_first_middle_and_last_step(objective_of, name):
     batch = 4 if name == "s2m2-light" else 2  # it cuts a batch into quarters
     recipe = get_recipe(name, "paper").but(batch=batch)
     recipe = replace(recipe, size=16, crops=(16,), episode=recipe.episode | {"queries": 1})
     objective = objective_of(recipe)
     before = [parameter.detach().clone() for parameter in objective.parameters()]
 
-    with seeded(0):
-        objective(MicroBatch(recipe.schedule.steps - 1)).backward()
-    for optimizer in make_optimizers(objective, recipe.schedule):
-        optimizer.step()
+    schedule = recipe.schedule
+    optimizers = make_optimizers(objective, schedule)
+    for step in (0, schedule.steps // 2, schedule.steps - 1):
+        compute_gradient(objective, [MicroBatch(step)], seed=0, bf16=False)
+        update_weights(objective, optimizers, schedule, step)
 
     # Weight decay alone would move a parameter, so it must have a gradient too.
     moved = [

@@ -95,9 +95,8 @@ def _measured_on_pixels(bench: Bench, method: str, training: Training) -> Measur
     learner = Call(learner_in, training)
     result = Call(evaluate, Embedding(bench, training), learner=learner, **task)
     about = {"method": method, "way": way, "shot": shot, "backbone": training.recipe.backbone}
-    return Measurement(
-        f"{training.source}, {method}, {way}-way {shot}-shot", _pixel_row, about, result
-    )
+    stage = f"{training.source}, {method}, {way}-way {shot}-shot"
+    return Measurement(stage, _pixel_row, about, result)
 
 
 def _short_rows(bench: Bench) -> Iterator[Call]:
@@ -118,7 +117,8 @@ def from_pixels(bench: Bench) -> dict[str, list[Call]]:
     tables = {bench.title("Omniglot"): list(_short_rows(bench))}
     for run in bench.pick(smoke=[], cpu=[FIVE_WAY_OMNIGLOT], paper=PUBLISHED_RUNS):
         recipe = get_recipe(RECIPE_ON[run.benchmark], "paper").but(way=run.way, shot=run.shot)
-        name = f"{run.benchmark}-gnn-published-{run.way}way-{run.shot}shot"
+        ending = "" if bench.scale == "paper" else "-stopped-early"
+        name = f"{run.benchmark}-gnn-{run.way}way-{run.shot}shot{ending}"
         training = Training(bench, name, _as_published(bench, recipe, run), run.benchmark)
         row = _measured_on_pixels(bench, _published_title(bench), training)
         tables.setdefault(PIXEL_TABLES[run.benchmark], []).append(row)
@@ -133,7 +133,7 @@ def _published_training(bench: Bench, shot: int, unlabelled: int = 0, **options:
     recipe = recipe.but(shot=shot, **options)
     if unlabelled:
         recipe = recipe.but(unlabelled=unlabelled)
-    name = _run_name("mini-imagenet-gnn-published-5way", shot, unlabelled, False, options)
+    name = _run_name("mini-imagenet-gnn-5way", shot, unlabelled, False, options)
     source = "mini-imagenet" if has_convolutions else shared_features(bench)
     return Training(bench, name, _as_published(bench, recipe, run), source)
 
@@ -212,7 +212,9 @@ def special_case_rows(bench: Bench) -> Iterator[Call]:
         result = evaluation(bench, name, shot=shot)
         protonet = evaluation(bench, "protonet-frozen", shot=shot)
         about = {"method": method, "shot": shot}
-        yield Measurement("gnn-learners", _paired_row, about, result, protonet, "protonet")
+        yield Measurement(
+            f"{method}, {shot}-shot", _paired_row, about, result, protonet, "protonet"
+        )
 
 # %% ../../../nbs/08_experiments/gnn/01_claims.ipynb #82483398
 SUPPORT_PER_CLASS = 5  # labelled or not
@@ -244,7 +246,8 @@ def semi_supervised_rows(bench: Bench) -> Iterator[Call]:
         alone = result_of(shot=shot)
         with_rest = result_of(shot=shot, unlabelled=SUPPORT_PER_CLASS - shot)
         about = {"method": method, "labelled": f"{shot / SUPPORT_PER_CLASS:.0%}"}
-        yield Measurement("gnn-semi-supervised", _semi_supervised_row, about, alone, with_rest)
+        stage = f"semi-supervised, {method}, {shot}-shot"
+        yield Measurement(stage, _semi_supervised_row, about, alone, with_rest)
 
 # %% ../../../nbs/08_experiments/gnn/01_claims.ipynb #cc2821cf
 def active_rows(bench: Bench) -> Iterator[Call]:
@@ -256,7 +259,8 @@ def active_rows(bench: Bench) -> Iterator[Call]:
         results = {"none": fifth_labelled(), "random": random, "learned": learned}
         for choice, result in results.items():
             about = {"method": method, "choice": choice}
-            yield Measurement("gnn-active", _paired_row, about, result, random, "random")
+            stage = f"active, {method}, {choice}"
+            yield Measurement(stage, _paired_row, about, result, random, "random")
 
 # %% ../../../nbs/08_experiments/gnn/01_claims.ipynb #ef6db3e4
 QUERY_LAYOUTS: dict[str, Row] = {
@@ -278,7 +282,7 @@ def query_rows(bench: Bench) -> Iterator[Call]:
     listening = evaluation(bench, "gnn-frozen", **QUERY_LAYOUTS["listening"])
     for layout, options in QUERY_LAYOUTS.items():
         result = evaluation(bench, "gnn-frozen", **options)
-        yield Measurement("gnn-queries", _layout_row, layout, result, listening)
+        yield Measurement(f"queries, {layout}", _layout_row, layout, result, listening)
 
 # %% ../../../nbs/08_experiments/gnn/01_claims.ipynb #661c4605
 def _both_graphs_row(about: Row, alone: Result, with_pool: Result) -> Row:
@@ -302,7 +306,7 @@ def both_graphs_rows(bench: Bench) -> list[Call]:
         with_pool = evaluation(bench, name, unlabelled=unlabelled, uneven=uneven)
         balance = "uneven" if uneven else "even"
         about = {"method": method, "pool": f"{unlabelled} per class, {balance}"}
-        return Measurement("gnn-both-graphs", _both_graphs_row, about, alone, with_pool)
+        return Measurement(f"both graphs, {method}", _both_graphs_row, about, alone, with_pool)
 
     pools = product([4, bench.pick(smoke=2, cpu=15)], [False, True])
     rows = [row("prior", "prior", unlabelled, uneven) for unlabelled, uneven in pools]

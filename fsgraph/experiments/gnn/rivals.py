@@ -43,7 +43,7 @@ def _pixel_rows(bench: Bench, benchmark: str) -> Iterator[Call]:
     for method, name in _PIXEL_RECIPES[benchmark].items():
         recipe = get_recipe(name, bench.scale)
         training = Training(bench, f"{benchmark}-{recipe.name}", recipe, benchmark)
-        yield Measurement(training.name, _pixel_row, bench, benchmark, method, training)
+        yield Measurement(f"{benchmark}, {method}", _pixel_row, bench, benchmark, method, training)
 
 # %% ../../../nbs/08_experiments/gnn/02_rivals.ipynb #74debf2f
 FROZEN_RIVALS = ("Matching, full context", "MAML", "Relation", "Relation, cold start")
@@ -63,6 +63,7 @@ def rivals(bench: Bench) -> Outline:
     features = shared_features(bench)
     rows: list[Call] = []
     for shot in (1, 5):
-        rows.append(Measurement("centroid", _centroid_row, features, bench.task(shot=shot)))
+        task = bench.task(shot=shot)
+        rows.append(Measurement(f"SimpleShot, {shot}-shot", _centroid_row, features, task))
         rows += [rival_row(bench, method, shot) for method in FROZEN_RIVALS]
     return {"task": bench.task(), "tables": tables | {"frozen features": rows}}

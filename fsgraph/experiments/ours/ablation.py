@@ -107,7 +107,7 @@ def signals(bench: Bench) -> Outline:
         tasks["CLINC150"] = intent_task(bench)
         tasks["Tiny-ImageNet"] = Call(_pictures, dataset(bench, "Tiny-ImageNet"))
     parts = [
-        Measurement("signals", signal_table, name, task, size)
+        Measurement(f"{name}, {size} examples", signal_table, name, task, size)
         for name, task in tasks.items()
         for size in bench.pick(smoke=[60], cpu=[500, 10_000])
     ]

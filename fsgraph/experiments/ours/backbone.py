@@ -48,7 +48,7 @@ def backbone(bench: Bench) -> Outline:
         on_a_cpu = _EPISODES_ON_A_CPU.get(learner, 600)
         episodes = bench.pick(smoke=5, cpu=on_a_cpu, gpu=2000, paper=2000)
         task = bench.task(episodes=episodes, shot=shot)
-        rows.append(Measurement(f"backbone-{learner}-{shot}shot", _row, features, learner, task))
+        rows.append(Measurement(f"{learner}, {shot}-shot", _row, features, learner, task))
 
     training = None
     if bench.mini_features is None:

@@ -95,7 +95,5 @@ def _table(rows: list[Row]) -> list[Row]:
 def by_class(bench: Bench) -> Outline:
     """On two data sets."""
     names = bench.pick(smoke=["Mini-ImageNet"], cpu=["Mini-ImageNet", "Tiny-ImageNet"])
-    rows = [
-        Measurement("by-class", data_set_row, bench, name, dataset(bench, name)) for name in names
-    ]
+    rows = [Measurement(name, data_set_row, bench, name, dataset(bench, name)) for name in names]
     return {"classes": Call(_record, rows), "tables": {"classes": Call(_table, rows)}}

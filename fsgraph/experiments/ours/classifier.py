@@ -146,7 +146,7 @@ def classifier(bench: Bench) -> Outline:
         whole = text_task(bench, name)
         smaller = [Call(first_rows, whole, size) for size in bench.pick([0], [0, 100, 1000])]
         for task in [*smaller, whole]:
-            parts.append(Measurement("classifier", graph_table, name, task))
+            parts.append(Measurement(name, graph_table, name, task))
 
     if bench.scale != "smoke":  # planted vectors have no texts
         naics = bench.describe(TEXT_FOLDERS["NAICS"])

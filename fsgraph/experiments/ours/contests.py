@@ -44,7 +44,7 @@ from fsgraph.experiments.ours.contest_peers import (
     setfit_entry,
     vector_entry,
 )
-from ..running.bench import Bench
+from ..running.bench import Bench, begun_in_time
 from ..running.record import Row
 from ..running.stages import Call, Measurement, Outline, Stage, Tables, gather
 from ...graphs.label_graph import LabelGraph
@@ -120,7 +120,12 @@ def peer_marks(
 ) -> Row:
     """The marks of `enter(contest, *arguments)`, stored under `key` and the contest's rows."""
     inputs = [key, labelled_texts(contest).to_csv(), contest.test.to_csv()]
-    return bench.stored("peer", inputs, lambda: marked(contest, enter(contest, *arguments)), True)
+
+    def marks() -> Row:
+        with begun_in_time(f"run {key}"):
+            return marked(contest, enter(contest, *arguments))
+
+    return bench.stored("peer", inputs, marks, lasting=True)
 
 # %% ../../../nbs/08_experiments/ours/15_contests.ipynb #ad8b6d58
 MINILM = "all-MiniLM-L6-v2"
@@ -135,9 +140,9 @@ def _encoder(bench: Bench, model: str) -> Call:
 
 def _own(bench: Bench, name: str, contest: Call, model: str = MINILM, **options: Any) -> Stage:
     folder, _ = SOURCES[name]
-    stem = folder.rpartition("/")[2]
     encoder = _encoder(bench, model)
-    return Measurement(stem, own_marks, contest, encoder, reads=bench.describe(folder), **options)
+    reads = bench.describe(folder)
+    return Measurement(f"{name}, {model}", own_marks, contest, encoder, reads=reads, **options)
 
 
 def _peers(bench: Bench, name: str, size: int | None, model: str) -> dict[str, Call | None]:
@@ -239,7 +244,7 @@ def tuned_part(bench: Bench, name: str, size: int | None, model: str) -> Call:
     about = {"data": name, "examples": _examples(name, size), "encoder": model.split("-")[1]}
     contest = Call(read_contest, bench, name, size)
     frozen = _own(bench, name, contest, model)
-    tuned = Measurement("tuned", tuned_marks, bench, contest, model, reads=frozen.data)
+    tuned = Measurement(f"{name}, tuned", tuned_marks, bench, contest, model, reads=frozen.data)
     return Call(tuned_table, about | {"method": "fsgraph, tuned"}, contest, frozen, tuned)
 
 # %% ../../../nbs/08_experiments/ours/15_contests.ipynb #0361ec98

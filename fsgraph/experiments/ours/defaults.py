@@ -61,8 +61,7 @@ def defaults(bench: Bench) -> Outline:
     """The whole grid, and the best of it."""
     datasets = [dataset(bench, name) for name in DATASETS]
     tables = {
-        name: Measurement("defaults", _search, bench, datasets, head)
-        for name, head in HEADS.items()
+        name: Measurement(name, _search, bench, datasets, head) for name, head in HEADS.items()
     }
     best = {name: Call(best_settings, rows) for name, rows in tables.items()}
     return {"best": best, "tables": tables}

@@ -92,5 +92,5 @@ def _row(bench: Bench, data: Dataset, shot: int) -> Row:
 def encoders(bench: Bench) -> Outline:
     """A row for each encoder and shot. `method` is the encoder."""
     cells = product(_under_each_encoder(bench), bench.pick(smoke=SHOTS[:1], cpu=SHOTS))
-    rows = [Measurement(f"encoders-{shot}shot", _row, bench, data, shot) for data, shot in cells]
+    rows = [Measurement(f"{shot}-shot", _row, bench, data, shot) for data, shot in cells]
     return {"task": bench.task(), "tables": {bench.title("Mini-ImageNet"): rows}}

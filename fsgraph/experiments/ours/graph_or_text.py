@@ -87,7 +87,7 @@ def graph_or_text(bench: Bench) -> Outline:
     cases += [("species", "plain"), ("species", "Latin")]
     data = dataset(bench, "Tiny-ImageNet")
     rows = [
-        Measurement("names", names_row, bench, data, *case)
+        Measurement(", ".join(case), names_row, bench, data, *case)
         for case in bench.pick(cases[1:2], cases)
     ]
     return {"tables": {"names": rows}}

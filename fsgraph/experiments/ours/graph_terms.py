@@ -205,9 +205,9 @@ def tuning(bench: Bench) -> Outline:
     sizes: list[int | None] = bench.pick(smoke=[None], cpu=list(PASSES))
     for size in sizes:
         inputs = (arm_marks, bench, size, Call(validation_of, bench, size))
-        without = Measurement("tuning", *inputs, reads=reads)
+        without = Measurement("without the graph", *inputs, reads=reads)
         for term in TERMS:
-            arms = [Measurement("tuning", *inputs, term, one, reads=reads) for one in (False, True)]
+            arms = [Measurement(term, *inputs, term, one, reads=reads) for one in (False, True)]
             about = {"examples": "all" if size is None else f"of {size:,}", "method": term}
             parts.append(Call(term_table, about, without, *arms))
     reads = bench.describe("tiny-imagenet")

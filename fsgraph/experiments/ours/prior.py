@@ -67,7 +67,8 @@ def prior(bench: Bench) -> Outline:
         data = dataset(bench, name)
         text = text_vectors(bench, data)
         for way, shot in product(WAYS[name], (1, 5)):
-            rows.append(Measurement("prior", episodes_row, bench, name, data, text, way, shot))
+            stage = f"{name}, {way}-way {shot}-shot"
+            rows.append(Measurement(stage, episodes_row, bench, name, data, text, way, shot))
 
     long_tail = Measurement("long-tail", long_tail_rows, bench, dataset(bench, "Tiny-ImageNet"))
     return {"tables": {"episodes": rows, "long tail": long_tail}}

@@ -55,6 +55,6 @@ def transductive(bench: Bench) -> Outline:
     tables: dict[str, list[Call]] = {kind: [] for kind in IMBALANCES}
     for kind, shot, name in product(IMBALANCES, (1, 5), ["prior", *METHODS]):
         task = {"shot": shot, "imbalance": IMBALANCES[kind]}
-        stage = f"transductive-{kind}-{shot}shot"
+        stage = f"{name}, {kind}, {shot}-shot"
         tables[kind].append(Measurement(stage, _row, bench, features, name, task))
     return {"backbone": Call(backbone_name, features), "task": bench.task(), "tables": tables}

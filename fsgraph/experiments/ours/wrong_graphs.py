@@ -176,11 +176,13 @@ def wrong_graphs(bench: Bench) -> Outline:
         if name != "Mini-ImageNet":
             cases = [case for case in cases if case[0] != "KGTN"]
         tables[bench.title(name)] = [
-            Measurement("misplaced", episodes_row, bench, dataset(bench, name), *case)
-            for case in bench.pick(smoke=[("prior", "near", 1)], cpu=cases)
+            Measurement(
+                f"{name}, {method}", episodes_row, bench, dataset(bench, name), method, *case
+            )
+            for method, *case in bench.pick(smoke=[("prior", "near", 1)], cpu=cases)
         ]
     tables["classifier"] = Measurement(
-        "misplaced", classifier_rows, bench, dataset(bench, "Tiny-ImageNet")
+        "the classifier", classifier_rows, bench, dataset(bench, "Tiny-ImageNet")
     )
     naics = text_task(bench, "NAICS")
     sizes = bench.pick(smoke=[120], cpu=[1000, 20_000])

@@ -81,7 +81,7 @@ def dataset(bench: Bench, name: str) -> Call:
 # %% ../../../nbs/08_experiments/running/07_datasets.ipynb #5e90dc9c
 def vectors_of_texts(bench: Bench, texts: Sequence[str]) -> list[ArrayLike]:
     """By the encoders of labels."""
-    if bench.scale == "smoke":
+    if bench.scale == "smoke" or bench.rehearses:
         return list(HashingVectorizer(n_features=32).transform(texts).toarray())
     vectors = label_vectors(texts, None, device=bench.device)
     return [vectors[text] for text in texts]

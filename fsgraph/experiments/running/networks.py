@@ -18,17 +18,18 @@ import pandas as pd
 from numpy.typing import ArrayLike
 
 from ...basics.errors import InputError
+from ...basics.pieces import Work, working
 from ...basics.runtime import choose_device
 from ...basics.storage import BEST_CHECKPOINT, atomic
 from ...data.benchmarks import IMAGE_COUNTS
 from ...data.features import FeatureSet
 from ...data.images import ImageSet
-from .bench import TOY_DATA, Bench, begun_in_time
+from .bench import Bench, begun_in_time
 from .stages import Call, Stage
 from ...graphs.label_graph import LabelGraph, shuffled
 from ...learners.trainable import Trainable
 from ...training.checkpoints import LAST_CHECKPOINT, recipe_to_resume
-from ...training.cost import Data, PlanLine, embedding_cost, training_cost
+from ...training.cost import Data
 from ...training.recipes import Recipe, get_recipe
 from ...training.train import embed_images, load_trained, train
 
@@ -37,13 +38,14 @@ def _train(bench: Bench, run: str, recipe: Recipe, data: FeatureSet | str, **opt
     if isinstance(data, FeatureSet):
         backbone_recipe = data.meta["backbone"].split()[-1]  # "small-resnet, s2m2" gives "s2m2"
         run = f"{run}-on-{backbone_recipe}"
-    logging.getLogger("fsgraph").info("run: %s", run)
+    logging.getLogger("fsgraph").info("train %s", run)
     folder = bench.home / run
     recipe = recipe_to_resume(recipe, folder / LAST_CHECKPOINT)
     examples = bench.images(data, recipe.size) if isinstance(data, str) else data
-    return train(
-        recipe, examples, folder, seed=bench.seed, resume=True, device=bench.device, **options
-    )
+    with working(Work()):  # a run has its checkpoints, and needs no journal
+        return train(
+            recipe, examples, folder, seed=bench.seed, resume=True, device=bench.device, **options
+        )
 
 
 def _finished_run(folder: Path, run: str, recipe: Recipe) -> Path | None:
@@ -69,13 +71,16 @@ def _copied(checkpoint: Path, copy: Path) -> Path:
 class Training(Stage):
     """The best checkpoint of a run on the benchmark that `source` names, or on features."""
 
+    verb = "train"
+
     def __init__(
         self, bench: Bench, run: str, recipe: Recipe, source: str | Call, **options: Any
     ) -> None:
         self.recipe = recipe
         self.source = source
+        self.graph = options.get("graph")
         self.given = None
-        reads = TOY_DATA
+        reads = None
         if isinstance(source, str):
             self.given = bench.trained and _finished_run(bench.trained, run, recipe)
             reads = bench.describe(source)
@@ -85,12 +90,6 @@ class Training(Stage):
             super().__init__(run, _copied, self.given, copy, reads=reads)
         else:
             super().__init__(run, _train, bench, run, recipe, source, reads=reads, **options)
-
-    def line(self, bf16: bool) -> PlanLine | None:
-        if self.given:
-            return None
-        cost = training_cost(self.recipe, self.data.examples, dim=self.data.dim, bf16=bf16)
-        return PlanLine(f"train {self.name}", self.data, cost, self.recipe.schedule)
 
 
 GOES_ON_FROM = {"s2m2-light": "baseline++"}
@@ -140,7 +139,7 @@ def _embed(bench: Bench, benchmark: str, checkpoint: Path) -> FeatureSet:
     if _is_usable(stored, checkpoint):
         return FeatureSet.load(stored)
 
-    with begun_in_time("embedding", checkpoint.parent.name):
+    with begun_in_time(f"embed with {checkpoint.parent.name}"):
         trained = load_trained(checkpoint)
         assert trained.backbone is not None
         images = bench.images(benchmark, trained.recipe.size)
@@ -155,13 +154,13 @@ def _embed(bench: Bench, benchmark: str, checkpoint: Path) -> FeatureSet:
 class Embedding(Stage):
     """A benchmark's features under the backbone of a run on it."""
 
+    verb = "embed with"
+
     def __init__(self, bench: Bench, training: Training) -> None:
         super().__init__(training.name, _embed, bench, training.source, training)
+        self.training = training
         self.recipe = training.recipe
-
-    def line(self, bf16: bool) -> PlanLine:
-        cost = embedding_cost(self.recipe, self.data.examples, bf16=bf16)
-        return PlanLine(f"embed with {self.name}", self.data, cost)
+        self.source = training.source
 
 
 def backbone_name(features: FeatureSet) -> str:

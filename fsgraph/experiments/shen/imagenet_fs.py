@@ -59,7 +59,7 @@ def sgm_rows(
     grid = {} if published else _grid(make(), shot)
     title = f"{name}, {AS_PUBLISHED}" if published else name
     method = Call(Method, title, features_for(bench, "novel"), make, grid)
-    return many_class_rows(bench, method, shot=shot, levels=levels, generalized=generalized)
+    return many_class_rows(bench, title, method, shot=shot, levels=levels, generalized=generalized)
 
 # %% ../../../nbs/08_experiments/shen/03_imagenet_fs.ipynb #c63fa766
 _RIVALS = ("Matching, full context", "ProtoNet", "PMN", "PMN with G", "KGTN")
@@ -76,7 +76,7 @@ def table3(bench: Bench) -> Outline:
         parts.append(sgm_rows(bench, "SGM, anchored", shot, form="anchored"))
         for name in _RIVALS:
             method = rival(bench, name, features, way=way, shot=shot, queries=1)
-            parts.append(many_class_rows(bench, method, shot=shot))
+            parts.append(many_class_rows(bench, name, method, shot=shot))
         parts += ktch_rows(bench, shot)
     return {"tables": Call(gather, parts)}
 
@@ -92,7 +92,8 @@ _ABLATIONS: dict[str, Row] = {
 def table6(bench: Bench) -> Outline:
     """The ablations, at 1 shot."""
     parts = []
-    for published in (False, True):
-        for name, settings in {"SGM": {}, **_ABLATIONS}.items():
+    # With the published settings, the whole method is a row of Table 3, and is measured once.
+    for published, whole in [(False, "random walks"), (True, "SGM")]:
+        for name, settings in {whole: {}, **_ABLATIONS}.items():
             parts.append(sgm_rows(bench, name, 1, published=published, **settings))
     return {"tables": Call(gather, parts)}

@@ -160,10 +160,12 @@ def tuned_tables(
     return tables
 
 
-def many_class_rows(bench: Bench, method: Call, *, shot: int, **options: Any) -> Measurement:
+def many_class_rows(
+    bench: Bench, name: str, method: Call, *, shot: int, **options: Any
+) -> Measurement:
     """The stage that measures `tuned_tables`."""
     arguments = (bench, method, features_for(bench, "val"))
-    return Measurement(f"many-{shot}shot", tuned_tables, *arguments, shot=shot, **options)
+    return Measurement(f"{name}, {shot}-shot", tuned_tables, *arguments, shot=shot, **options)
 
 # %% ../../../nbs/08_experiments/shen/06_many_classes.ipynb #4fe286ee
 def _ktch_table(bench: Bench, name: str, by_arm: dict[str, FeatureSet], shot: int) -> Tables:
@@ -193,7 +195,7 @@ def ktch_rows(bench: Bench, shot: int) -> list[Measurement]:
             "graph": features(run, graph),
             "shuffled": features(f"{run}-shuffled", Call(shuffled, graph, bench.seed)),
         }
-        return Measurement(f"ktch-{shot}shot", _ktch_table, bench, name, by_arm, shot)
+        return Measurement(f"{name}, {shot}-shot", _ktch_table, bench, name, by_arm, shot)
 
     sgm_features = Embedding(bench, start)
     vectors = text_vectors(bench, Call(with_wordnet, sgm_features))

@@ -164,4 +164,4 @@ def rival(bench: Bench, name: str, features: Call, **episode: int) -> Call:
 def rival_row(bench: Bench, name: str, shot: int) -> Measurement:
     """A rival on 5-way episodes of the shared features."""
     method = rival(bench, name, shared_features(bench), shot=shot)
-    return Measurement(f"rival-{shot}shot", tuned_row, bench, method, shot)
+    return Measurement(f"{name}, {shot}-shot", tuned_row, bench, method, shot)

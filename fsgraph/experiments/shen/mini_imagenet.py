@@ -51,7 +51,7 @@ def _compare_forms(bench: Bench, plain: Method, adapted: Method, shot: int, form
 def adaptation(bench: Bench, name: str, shot: int, form: str = "joint") -> Measurement:
     """One method: plain, adapted, and adapted with the graph loss in one of its forms."""
     plain, adapted = plain_and_adapted(bench, name, shot)
-    stage = f"{name}-{form}-{shot}shot"
+    stage = f"{name}, {form}, {shot}-shot"
     return Measurement(stage, _compare_forms, bench, plain, adapted, shot, form)
 
 # %% ../../../nbs/08_experiments/shen/02_mini_imagenet.ipynb #3d2b7fb6
@@ -61,7 +61,7 @@ def published_adaptations(bench: Bench, shot: int) -> list[Measurement]:
     for name in ("ProtoNet", "LEO"):
         plain, adapted = plain_and_adapted(bench, name, shot)
         forms = (plain, Call(as_published, adapted, shot))
-        stage = f"{name}-published-{shot}shot"
+        stage = f"{name}, {AS_PUBLISHED}, {shot}-shot"
         rows.append(Measurement(stage, _compare_forms, bench, *forms, shot, "joint"))
     return rows
 
@@ -75,8 +75,9 @@ def published_fine_tuning(bench: Bench, shot: int, name: str = "", **changes: An
     (usual,) = fine_tuned(bench, "S2M2_R")
     method = Call(_preset, mini_imagenet_features(bench, "s2m2"), **changes)
     episodes = bench.pick(smoke=2, cpu=100, paper=600)
-    row = Measurement(f"preset-{shot}shot", tuned_row, bench, method, shot, episodes)
-    return Call(dict, row, method=name or f"{usual}, {AS_PUBLISHED}")
+    name = name or f"{usual}, {AS_PUBLISHED}"
+    row = Measurement(f"{name}, {shot}-shot", tuned_row, bench, method, shot, episodes)
+    return Call(dict, row, method=name)
 
 # %% ../../../nbs/08_experiments/shen/02_mini_imagenet.ipynb #c490d68d
 SHOTS = (1, 5)
@@ -133,12 +134,12 @@ def table5(bench: Bench) -> Outline:
     rows: list[Call] = []
     for shot in SHOTS:
         with_strength = FINE_TUNING_GRID | {"strength": strengths([1, 3, 9], shot)}
-        methods = [
-            Call(Method, "B: nearest base class", features, start_b, FINE_TUNING_GRID),
-            Call(Method, "C: graph loss", features, start_c, with_strength),
-        ]
-        for method in methods:
-            rows.append(Measurement(f"table5-{shot}shot", tuned_row, bench, method, shot))
+        searched = {
+            "B": Call(Method, "B: nearest base class", features, start_b, FINE_TUNING_GRID),
+            "C": Call(Method, "C: graph loss", features, start_c, with_strength),
+        }
+        for start, method in searched.items():
+            rows.append(Measurement(f"{start}, {shot}-shot", tuned_row, bench, method, shot))
         for start, changes in _STARTS.items():
             rows.append(published_fine_tuning(bench, shot, f"{start}, {AS_PUBLISHED}", **changes))
     return _outline(bench, rows)
@@ -152,7 +153,7 @@ def _untuned_row(name: str, features: FeatureSet, task: Row) -> Row:
 def _untuned_rows(bench: Bench, shot: int) -> list[Call]:
     def row(name: str, features: Call, **options: Any) -> Call:
         task = bench.task(shot=shot, **options)
-        return Measurement(f"table1-{shot}shot", _untuned_row, name, features, task)
+        return Measurement(f"{name}, {shot}-shot", _untuned_row, name, features, task)
 
     s2m2 = mini_imagenet_features(bench, "s2m2")
     shared = shared_features(bench)
@@ -199,7 +200,8 @@ def table1(bench: Bench) -> Outline:
     if bench.scale in ("smoke", "cpu") and bench.mini_features is None:
         both = [mini_imagenet_features(bench, name) for name in ("baseline++", "s2m2-light")]
         outline["tables"]["two backbones"] = [
-            Measurement("backbones", _backbones_row, *both, bench.task(shot=shot)) for shot in SHOTS
+            Measurement("two backbones", _backbones_row, *both, bench.task(shot=shot))
+            for shot in SHOTS
         ]
         outline["tables"]["light S2M2_R"] = [
             Call(_without_plain, adaptation(bench, "S2M2_R, light", shot)) for shot in SHOTS

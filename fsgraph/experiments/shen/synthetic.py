@@ -131,7 +131,8 @@ def _choices(bench: Bench, tasks: int) -> dict[str, Choice]:
     return choose(bench, linear_classifier, GRID, judge)
 
 
-def _learners(choices: dict[str, Choice]) -> dict[str, FineTune]:
+def _learners(stored: dict[str, Row]) -> dict[str, FineTune]:
+    choices = {arm: Choice(**choice) for arm, choice in stored.items()}
     return learners_of(linear_classifier, choices)
 
 # %% ../../../nbs/08_experiments/shen/01_synthetic.ipynb #d4810189
@@ -145,7 +146,8 @@ def _all_tasks(cells: list[Row]) -> pd.DataFrame:
     return table
 
 
-def _tables(settings: str, table: pd.DataFrame) -> Tables:
+def _tables(settings: str, cells: list[Row]) -> Tables:
+    table = _all_tasks(cells)
     one_shot = table[table.shot == 1]
     tables = {
         "by shot": gains_by(table, "shot"),
@@ -156,23 +158,22 @@ def _tables(settings: str, table: pd.DataFrame) -> Tables:
     return {name: [{"settings": settings} | row for row in rows] for name, rows in tables.items()}
 
 
-def _summarise(bench: Bench, cells: dict[str, list[Row]], learners: dict[str, FineTune]) -> Tables:
-    """Draw both figures, with the searched settings, and return the tables."""
-    tasks = {settings: _all_tasks(rows) for settings, rows in cells.items()}
+def _tables_and_figures(bench: Bench, cells: list[Row], learners: dict[str, FineTune]) -> Tables:
+    """With the searched settings."""
     figures = {
         "synthetic-regions": decision_regions(learners, bench.seed),
-        "synthetic-loss": loss_curves(tasks["searched"]),
+        "synthetic-loss": loss_curves(_all_tasks(cells)),
     }
     for name, figure in figures.items():
         with atomic(bench.path(name, ".png")) as draft:
             figure.savefig(draft, format="png", dpi=90)
-    return gather([_tables(settings, table) for settings, table in tasks.items()])
+    return _tables("searched", cells)
 
 
 def synthetic(bench: Bench) -> Outline:
     """The whole grid, and both figures."""
     tasks = bench.pick(smoke=4, cpu=20, paper=100)
-    choices = Call(_choices, bench, tasks)
+    choices = Measurement("the search", _choices, bench, tasks)
     learners = {"published": Call(published_classifier), "searched": Call(_learners, choices)}
 
     points = bench.pick(smoke=product([4], [0.2], [1, 2]), cpu=product(HEIGHTS, SPREADS, SHOTS))
@@ -185,6 +186,10 @@ def synthetic(bench: Bench) -> Outline:
             "tasks": tasks,
             "seed": bench.seed,
         }
-        cells[settings].append(Measurement("synthetic", _cell, learners[settings], cell))
-    tables = Call(_summarise, bench, cells, learners["searched"])
+        stage = f"{settings}, height {height}"
+        cells[settings].append(Measurement(stage, _cell, learners[settings], cell))
+
+    published = Call(_tables, "published", cells["published"])
+    searched = Call(_tables_and_figures, bench, cells["searched"], learners["searched"])
+    tables = Call(gather, [published, searched])
     return {"search": choices, "tasks_per_cell": tasks, "tables": tables}

@@ -13,6 +13,7 @@ from torch import Tensor, nn
 from torch.nn import functional as F
 
 from ...basics.errors import InputError, require_count
+from ...basics.pieces import paced
 from ...basics.runtime import seeded
 from ...data.episodes import UNLABELLED, Episodes
 from ...data.features import FeatureSet
@@ -108,7 +109,9 @@ class PublishedKGTN:
             writer.parameters(), self.lr, momentum=0.9, dampening=0.9, weight_decay=1e-4
         )
 
-        for rows in batches.to(support.device):
+        batches = batches.to(support.device)
+        for step in paced(self.steps):
+            rows = batches[step]
             weights = writer(adjacency)
             head = self.scale * weights.T
             base_loss = F.cross_entropy(self.base_examples[rows] @ head, self.base_labels[rows])

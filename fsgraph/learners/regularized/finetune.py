@@ -13,6 +13,7 @@ import torch
 from torch import Tensor
 
 from ...basics.errors import InputError, require_choice
+from ...basics.pieces import paced
 from ...data.episodes import Episodes
 from ...data.features import FeatureSet
 from ...graphs.context import Walks
@@ -96,7 +97,8 @@ class FineTune(Walks):
 
     def schedule(self, episodes: Episodes) -> Iterable[Tensor]:
         """For each step, the weighted one-hot labels that it fits: here, the whole support's."""
-        return [support_targets(episodes)] * self.steps
+        targets = support_targets(episodes)
+        return (targets for _ in paced(self.steps))
 
     def graph_strength(self, episodes: Episodes) -> float:
         """λ."""

@@ -17,6 +17,7 @@ from torch import Tensor
 from torch.nn import functional as F
 
 from ...basics.errors import InputError
+from ...basics.pieces import paced
 from ...graphs.context import Walks
 from ...graphs.label_graph import LabelGraph
 from ...graphs.loss import node_losses, similarity
@@ -73,7 +74,7 @@ def fit_anchors(
     squared_length = base_vectors.square().sum(1).mean()
     rate = 0.1 * temperature * (squared_length if kind == "cosine" else 0.5)
     velocity = torch.zeros_like(anchors)
-    for _ in range(30):
+    for _ in paced(30):
         if kind == "cosine":
             rescaled = F.normalize(anchors, dim=1) * squared_length.sqrt()
             anchors = torch.where(is_free, rescaled, anchors)

@@ -13,6 +13,7 @@ import torch
 from torch import Tensor
 
 from ...basics.errors import require_choice, require_count
+from ...basics.pieces import paced
 from ...data.episodes import Episodes
 from ...data.features import FeatureSet
 from ...graphs.hierarchy import distances
@@ -71,7 +72,7 @@ class MinibatchFineTune(InitialisedFineTune):
     def schedule(self, episodes: Episodes) -> Iterator[Tensor]:
         one_hot = episodes.one_hot()
         generator = torch.Generator().manual_seed(0)  # all episodes share one order
-        for _ in range(self.steps):
+        for _ in paced(self.steps):
             order = torch.randperm(one_hot.shape[1], generator=generator, device="cpu")
             for batch in order.to(one_hot.device).split(self.batch):
                 targets = torch.zeros_like(one_hot)

@@ -14,6 +14,7 @@ import torch
 from torch import Tensor
 
 from ...basics.errors import require_choice, require_count
+from ...basics.pieces import paced
 from ...basics.runtime import send
 from ...data.classwise import count_by_class
 from ...data.episodes import Episodes
@@ -98,7 +99,7 @@ class SGM(Walks):
         support_by_class = ByClass(episodes.support_labels, way)
         generator = torch.Generator().manual_seed(0)  # on the CPU, so all devices draw alike
         shape = (2, self.batch)
-        for _ in range(self.steps):
+        for _ in paced(self.steps):
             uniform = torch.rand(shape, generator=generator, device="cpu", dtype=torch.double)
             for_class, for_example = uniform
             classes = (for_class * (way + len(self.names))).long()

@@ -9,7 +9,7 @@ import fsgraph
 from fsgraph import FeatureSet
 from fsgraph.basics.intervals import Estimate
 from fsgraph.experiments.catalog import run_experiment
-from fsgraph.experiments.running.bench import Bench, stage_file
+from fsgraph.experiments.running.bench import Bench, content_hash
 from fsgraph.experiments.running.record import source_hash
 
 
@@ -30,7 +30,7 @@ def test_a_stage_is_measured_again_after_a_learners_default_has_changed(tmp_path
 def test_a_stage_depends_on_its_features_labels_and_split():
     features = FeatureSet(torch.eye(2), ["cat", "dog"], split=["base", "novel"])
     others = [replace(features, labels=["dog", "cat"]), replace(features, split=["novel", "base"])]
-    assert len({stage_file("row", [each]) for each in (features, *others)}) == 3
+    assert len({content_hash(each) for each in (features, *others)}) == 3
 
 
 @pytest.mark.parametrize("figure", [float("nan"), float("inf")])

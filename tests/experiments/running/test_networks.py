@@ -13,7 +13,8 @@ from fsgraph.data.toy_images import toy_images
 from fsgraph.experiments.catalog import outline_of
 from fsgraph.experiments.running.bench import Bench
 from fsgraph.experiments.running.networks import first_of_each_class, places_in_class, pretraining
-from fsgraph.experiments.running.stages import Runner, plan_of
+from fsgraph.experiments.running.planning import plan_of
+from fsgraph.experiments.running.stages import Runner
 from fsgraph.experiments.shen import many_classes
 
 
@@ -83,4 +84,5 @@ def test_a_given_backbone_is_not_trained_again(tmp_path):
 def test_the_demos_backbone_is_of_todays_recipe(costless):
     bench = Bench(trained=Path(__file__).parents[3] / "demo")
     lines = plan_of(outline_of("table5", bench), bench)
-    assert [line.name for line in lines] == ["embed with mini-imagenet-baseline++", "measure (8)"]
+    assert lines[1].name == "embed with mini-imagenet-baseline++"
+    assert not any(line.schedule for line in lines)

@@ -1,18 +1,24 @@
-"""That a run trains what its dry run lists is checked in test_catalog.py."""
-
-import os
 from itertools import product
+from pathlib import Path
 
 import pytest
 import torch
 
 from fsgraph import FeatureSet
+from fsgraph.basics.pieces import piece
 from fsgraph.experiments.catalog import EXPERIMENTS, outline_of
 from fsgraph.experiments.running.bench import Bench
 from fsgraph.experiments.running.networks import Training
-from fsgraph.experiments.running.stages import Call, Measurement, Runner, Stage, plan_of, stages_in
-from fsgraph.training.cost import GIB, training_cost
-from fsgraph.training.recipes import SCALES, get_recipe
+from fsgraph.experiments.running.stages import (
+    Call,
+    Measurement,
+    Runner,
+    Stage,
+    gather,
+    only,
+    stages_in,
+)
+from fsgraph.training.recipes import SCALES
 
 CALLS = []
 
@@ -54,45 +60,62 @@ def test_a_stage_is_known_again_by_another_process_and_a_run_has_its_own_folder(
     assert len(set(runs)) == len(runs)
 
 
-def test_every_stage_at_the_papers_scale_fits_on_one_card():
-    bench = Bench(scale="paper")
-    # One outline for all, so that a shared run is traced once.
-    lines = plan_of({name: outline_of(name, bench) for name in EXPERIMENTS}, bench)
-    assert len(lines) > 50
-    for line in lines:
-        assert line.cost.peak_bytes < 70 * GIB, line.name
-
-
-def test_sixty_of_the_gnns_largest_episodes_would_not_fit():
-    recipe = get_recipe("gnn-omniglot", "paper").but(way=20, shot=5, batch=60)
-    assert training_cost(recipe, 129_840, dim=64, bf16=True).peak_bytes > 150 * GIB
-
-
-def test_a_dry_run_says_which_data_are_there_and_writes_nothing(cli, tmp_path, monkeypatch):
-    monkeypatch.chdir(tmp_path)
-    (tmp_path / "data/clinc150").mkdir(parents=True)
-    printed = cli("reproduce", "upkeep", "--data", "data", "--dry-run")
-    assert "data/clinc150 (found)" in printed
-    assert "data/tiny-imagenet (missing)" in printed
-
-    printed = cli("train", "sgm", "data/imagenet-fs", "-o", "run", "--scale", "paper", "--dry-run")
-    assert "data/imagenet-fs (missing)" in printed
-    assert "175,000 × 256" in printed
-    # ResNet-50 is known for 4.1 G multiply-adds: 2 × 4.1e9 × 3 passes × 44.8e6 images.
-    assert "1.09 EFLOP" in printed
-    assert os.listdir(tmp_path) == ["data"]
-
-
 @pytest.mark.parametrize(
     "name", ["table1", "table2", "table4", "table5", "gnn", "prior", "defaults"]
 )
-def test_at_gpu_scale_mini_imagenet_has_one_backbone(name, costless):
-    bench = Bench(scale="gpu")
-    names = [line.name for line in plan_of(outline_of(name, bench), bench)]
-    backbones = [name for name in names if name.startswith("train mini-imagenet-")]
-    assert backbones == ["train mini-imagenet-rotation"]
+def test_at_gpu_scale_mini_imagenet_has_one_backbone(name):
+    stages = stages_in(outline_of(name, Bench(scale="gpu")))
+    runs = [stage for stage in stages if isinstance(stage, Training)]
+    assert [run.name for run in runs if run.source == "mini-imagenet"] == ["mini-imagenet-rotation"]
 
 
-def test_a_dry_run_refuses_what_the_run_would(cli, tmp_path):
-    command = ["train", "leo", tmp_path / "mini-imagenet", "-o", tmp_path, "--dry-run"]
-    assert "trains on a feature set" in cli(*command, fails=True)
+def read_in_two_pieces(checkpoint):
+    first = piece("first", checkpoint.read_text, like="a reading")
+    if first == "old":
+        raise KeyboardInterrupt
+    return first + piece("second", checkpoint.read_text, like="a reading")
+
+
+def test_the_pieces_of_an_earlier_checkpoint_are_not_taken_for_a_later_ones(tmp_path):
+    file = tmp_path / "checkpoint"
+    row = Measurement("row", read_in_two_pieces, Stage("train", Path, str(file)))
+    file.write_text("old")
+    with pytest.raises(KeyboardInterrupt):
+        Runner(Bench(work=tmp_path)).fill(row)
+    file.write_text("new")
+    assert Runner(Bench(work=tmp_path)).fill(row) == "newnew"
+
+
+ROWS = {
+    name: Measurement(name, noted, {"table": [name]})
+    for name in ("SGM, 1-shot", "SGM, as published, 1-shot", "SGM, 11-shot", "KGTN, 1-shot")
+}
+
+
+@pytest.mark.parametrize(
+    ("requests", "expected"),
+    [
+        (["sgm 1-shot"], ["SGM, 1-shot", "SGM, as published, 1-shot"]),
+        (["Published"], ["SGM, as published, 1-shot"]),
+        (["kgtn", "SGM, 11-shot"], ["SGM, 11-shot", "KGTN, 1-shot"]),
+    ],
+)
+def test_only_the_rows_with_all_the_words_of_a_request_are_made(tmp_path, requests, expected):
+    CALLS.clear()
+    outline = {"seed": 3, "other": ROWS["SGM, 1-shot"], "tables": Call(gather, [*ROWS.values()])}
+    record = Runner(Bench(work=tmp_path)).fill(only(outline, requests))
+    assert record == {"seed": 3, "tables": {"table": expected}}
+    assert len(CALLS) == len(expected)
+
+
+@pytest.mark.parametrize("request_", ["SGM KGTN", "shot", "", " , "])
+def test_a_request_for_no_row_is_refused(request_):
+    with pytest.raises(ValueError, match="No row is named"):
+        only({"tables": {"table": [*ROWS.values()]}}, ["SGM", request_])
+
+
+@pytest.mark.parametrize("name", EXPERIMENTS)
+def test_a_row_of_every_experiment_can_be_asked_for(name):
+    outline = outline_of(name, Bench())
+    *_, last = [stage for stage in stages_in(outline["tables"]) if isinstance(stage, Measurement)]
+    assert repr(last) in map(repr, stages_in(only(outline, [last.name])))

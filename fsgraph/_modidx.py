@@ -24,6 +24,7 @@ d = { 'settings': {'branch': 'main', 'doc_baseurl': '/', 'doc_host': '', 'git_ur
                                           'fsgraph.analysis.answers.scored_chunks': ( '05_analysis/answers.html#scored_chunks',
                                                                                       'fsgraph/analysis/answers.py')},
             'fsgraph.analysis.arms': { 'fsgraph.analysis.arms.Pass': ('05_analysis/arms.html#pass', 'fsgraph/analysis/arms.py'),
+                                       'fsgraph.analysis.arms.arms_of': ('05_analysis/arms.html#arms_of', 'fsgraph/analysis/arms.py'),
                                        'fsgraph.analysis.arms.passes_of': ('05_analysis/arms.html#passes_of', 'fsgraph/analysis/arms.py'),
                                        'fsgraph.analysis.arms.run_arms': ('05_analysis/arms.html#run_arms', 'fsgraph/analysis/arms.py')},
             'fsgraph.analysis.evaluate': { 'fsgraph.analysis.evaluate._Task': ( '05_analysis/evaluate.html#_task',

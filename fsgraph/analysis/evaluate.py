@@ -17,7 +17,7 @@ import numpy as np
 from numpy.typing import ArrayLike
 
 from .answers import prepared
-from .arms import NEED_A_GRAPH, passes_of, run_arms
+from .arms import arms_of, passes_of, run_arms
 from .generalized import Balance, balance_of, with_base_held_out, with_base_queries
 from .result import Result, Settings
 from fsgraph.analysis.search import (
@@ -216,7 +216,7 @@ class _Validation:
         return validation_scorer(self.plan, self.divided, self.graph, self.task.top_k)(learner, arm)
 
     def biases(self, learners: Mapping[str, Learner]) -> dict[str, float]:
-        arms = [arm for arm in learners if self.graph is not None or arm not in NEED_A_GRAPH]
+        arms = arms_of(learners, self.graph)
         return {arm: self.balance(learners[arm], arm).bias for arm in arms}
 
 

@@ -200,6 +200,8 @@ def test_a_server_a_folder_and_an_archive_give_the_same(cli, served, mirror):
 
 def test_intents_keep_their_quotes_and_spaces(cli):
     put_intents("clone/Datasets")
+    with open("clone/Datasets/BANKING77/train_10/seq.in", "a") as file:
+        file.write("\n \n\n")
     cli("data", "banking77", "--from", "clone", "-o", "data")
     rows = rows_of("data/contests/banking77/train-10.csv")
     assert rows == [['"hello, train_10', "yes"], ["my  card", "no"]]

@@ -38,7 +38,11 @@ def _save(table: pd.DataFrame, file: Path) -> None:
 
 
 def _lines(file: Path) -> list[str]:
-    return [line.strip() for line in read_lines(file)]
+    """Without the blank ones that an editor may have left at the end."""
+    lines = [line.strip() for line in read_lines(file)]
+    while lines and not lines[-1]:
+        lines.pop()
+    return lines
 
 # %% ../../../nbs/02_data/publishers/02_texts.ipynb #14027031
 def clinc150(supply: Supply, folder: Path) -> None:

@@ -69,7 +69,8 @@ class Decoding(Stage):
 
     def __init__(self, bench: Bench, benchmark: str, size: int) -> None:
         name = f"{benchmark} at {size} px"
-        super().__init__(name, Bench.images, benchmark, size, reads=bench.describe(benchmark))
+        reads = bench.describe(benchmark)
+        super().__init__(name, Bench.images, bench, benchmark, size, reads=reads)
         self.benchmark = benchmark
         self.size = size
 

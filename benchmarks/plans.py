@@ -14,7 +14,7 @@ from fsgraph.training.plan import total_duration
 DATA = Path("data")
 FACTOR = 2
 # Between them they decode, train from pixels and on features, embed, search and test.
-EXPERIMENTS = {"synthetic": [], "rivals": [], "table5": [], "table6": ["levels"]}
+EXPERIMENTS = ("synthetic", "table5", "rivals")
 
 
 def plans() -> Iterator[Comparison]:
@@ -22,17 +22,16 @@ def plans() -> Iterator[Comparison]:
     if not DATA.is_dir():
         print(f"There is no folder {DATA}, so the planned times are left out.")
         return
-    for name, rows in EXPERIMENTS.items():
+    for name in EXPERIMENTS:
         with TemporaryDirectory() as folder:
             bench = Bench(data=DATA, trained=Path("demo"), work=Path(folder), out=Path(folder))
-            planned = total_duration(plan_experiment(name, bench, rows))
+            planned = total_duration(plan_experiment(name, bench))
             assert not planned.is_bound
             started = time.perf_counter()
-            run_experiment(name, bench, rows)
+            run_experiment(name, bench)
             seconds = time.perf_counter() - started
-        flags = "".join(f" --only {words}" for words in rows)
         yield Comparison(
-            f"planned time of {name}{flags}",
+            f"planned time of {name}",
             against="the real time",
             ours=planned.seconds,
             theirs=seconds,

@@ -149,15 +149,24 @@ def with_many_classes(rows_of: Rows) -> list[Claim]:
     table6 = rows_of("table6", "top-5 among novel")
     shots = (1, 2, 5)
     page = "02_many_classes.ipynb"
-    gains = {at(shot): over_its_classes(find(table3, method="SGM", shot=shot)) for shot in shots}
     baselines = ("Matching, full context", "ProtoNet", "PMN")
 
+    def gains(method: str) -> dict[str, Estimate]:
+        return {
+            at(shot): over_its_classes(find(table3, method=method, shot=shot)) for shot in shots
+        }
+
     def over_ablations(*names: str) -> dict[str, Estimate]:
-        whole = find(table6, method="random walks")
-        return {name: lead(whole, find(table6, method=name)) for name in names}
+        searched = find(table6, method="random walks")
+        published = find(table6, method="SGM" + PUBLISHED)
+        leads = {name: lead(searched, find(table6, method=name)) for name in names}
+        for name in names:
+            leads[f"published, {name}"] = lead(published, find(table6, method=name + PUBLISHED))
+        return leads
 
     return [
-        Claim("It helps SGM with many classes at once", page, gains),
+        Claim("It helps SGM with many classes at once", page, gains("SGM")),
+        Claim("It does with the published settings", page, gains("SGM" + PUBLISHED)),
         Claim(
             "With it, SGM beats KGTN and KTCH",
             page,

@@ -389,7 +389,6 @@ REPRODUCE = [
         "--only WORDS",
         "the rows with these words in their names; may be repeated",
         action="append",
-        default=[],
     ),
     *LONG_RUN_FLAGS,
     SEED,

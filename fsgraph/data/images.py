@@ -110,7 +110,9 @@ def squares(paths: Sequence[Path], size: int) -> list[np.ndarray]:
 def _write_pixels(paths: Sequence[Path], size: int, draft: Path) -> None:
     """Fill an `.npy` file, from the row at which an earlier call has stopped."""
     count_file = draft.with_suffix(".count")
-    done = int(count_file.read_text()) if count_file.exists() and draft.exists() else 0
+    if not draft.exists():
+        count_file.unlink(missing_ok=True)  # it counted the rows of an earlier draft
+    done = int(count_file.read_text()) if count_file.exists() else 0
     shape = (len(paths), 3, size, size)
     pixels = np.lib.format.open_memmap(draft, "r+" if done else "w+", np.uint8, shape)
 

@@ -52,7 +52,7 @@ EXPERIMENTS = {
 }
 
 
-def outline_of(name: str, bench: Bench, rows: Sequence[str] = ()) -> Outline:
+def outline_of(name: str, bench: Bench, rows: Sequence[str] | None = None) -> Outline:
     """What an experiment would record, and by which stages. Nothing is run or read."""
     require_choice("experiment", name, sorted(EXPERIMENTS))
     module = import_module(f"fsgraph.experiments.{EXPERIMENTS[name]}")
@@ -61,7 +61,7 @@ def outline_of(name: str, bench: Bench, rows: Sequence[str] = ()) -> Outline:
     return only(outline, rows) if rows else outline
 
 
-def run_experiment(name: str, bench: Bench, rows: Sequence[str] = ()) -> Row:
+def run_experiment(name: str, bench: Bench, rows: Sequence[str] | None = None) -> Row:
     """Run an experiment, or the `rows` with these words, and write its record. Return that."""
     runner = Runner(bench)
     results = runner.fill(outline_of(name, bench, rows))
@@ -73,7 +73,7 @@ def run_experiment(name: str, bench: Bench, rows: Sequence[str] = ()) -> Row:
     return json.loads(text)
 
 
-def plan_experiment(name: str, bench: Bench, rows: Sequence[str] = ()) -> list[PlanLine]:
+def plan_experiment(name: str, bench: Bench, rows: Sequence[str] | None = None) -> list[PlanLine]:
     """The lines of its dry run. Nothing is written but to a temporary folder."""
     with TemporaryDirectory() as folder:
         rehearsal = replace(bench, work=Path(folder), out=Path(folder), rehearses=True)

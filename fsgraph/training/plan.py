@@ -159,7 +159,8 @@ def plan_text(lines: Sequence[PlanLine], device: torch.device) -> str:
         disk_bytes=sum(line.cost.disk_bytes for line in lines),
     )
     total = PlanLine("in all", lines[0].data, cost, duration=total_duration(lines))
-    table = pd.DataFrame([line.cells() for line in [*lines, total]]).to_string(index=False)
+    cells = pd.DataFrame([line.cells() for line in [*lines, total]])
+    table = cells.map("  {}".format).to_string(index=False)
 
     needed = dict.fromkeys(str(line.data) for line in lines if line.data.path)
     notes = [f"Data: {', '.join(needed) or 'none'}.", f"The times are for this {device.type}."]

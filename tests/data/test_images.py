@@ -1,3 +1,4 @@
+import sys
 import time
 from concurrent.futures import ThreadPoolExecutor
 
@@ -56,6 +57,21 @@ def test_a_broken_image_is_named_and_leaves_nothing_in_the_cache(tmp_path, write
     with pytest.raises(ValueError, match=r"broken\.png cannot be read"):
         decode([write("broken.png", "not a picture")], 4, tmp_path / "cache")
     assert {path.name for path in (tmp_path / "cache").iterdir()} <= {".lock"}
+
+
+def test_the_count_of_a_lost_draft_is_not_believed_of_the_next(tmp_path, monkeypatch):
+    paths = [tmp_path / f"{number}.png" for number in range(3)]
+    for path in paths:
+        Image.new("L", (4, 4), 9).save(path)
+    monkeypatch.setattr("fsgraph.data.images.DECODING_BLOCK", 2)
+    with time_limit(0), pytest.raises(OutOfTime):
+        decode(paths, 2, tmp_path / "cache")
+    next(tmp_path.glob("cache/*.draft")).unlink()
+
+    with monkeypatch.context() as killed, pytest.raises(SystemExit):
+        killed.setattr("fsgraph.data.images.squares", lambda *_: sys.exit())
+        decode(paths, 2, tmp_path / "cache")
+    assert decode(paths, 2, tmp_path / "cache").unique().tolist() == [9]
 
 
 def test_decoding_that_is_stopped_goes_on_at_its_next_block(tmp_path, monkeypatch):

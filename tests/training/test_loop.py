@@ -162,10 +162,10 @@ def test_two_processes_equal_one_and_one_can_finish_their_run(
     cli, torchrun, toy_benchmark, tmp_path
 ):
     command = [*TRAIN, toy_benchmark, "--device", "cpu"]
+    cli(*command, "-o", tmp_path / "one", "--parts", "2")  # which also decodes the images
     said = torchrun(2, *command, "-o", tmp_path / "two", "--minutes", 0)
     assert said.count("Stopped in time, at step 1 of 4") == 1
     cli(*command, "-o", tmp_path / "two", "--resume")  # in the two parts that it began with
-    cli(*command, "-o", tmp_path / "one", "--parts", "2")
 
     one = last_tensors(tmp_path / "one")
     two = last_tensors(tmp_path / "two")

@@ -20,6 +20,7 @@ import torch
 from tqdm import tqdm
 
 from ...basics.errors import InputError
+from ...basics.pieces import Rehearsal, working
 from ...basics.runtime import choose_device
 from ...basics.storage import BEST_CHECKPOINT, save_tensors
 from ...data.features import FeatureSet
@@ -79,7 +80,9 @@ def _listed_stages(outline: Outline, bench: Bench) -> dict[str, list[Stage]]:
     """The stages that take time, in their order, by their titles."""
     listed: dict[str, list[Stage]] = {}
     for stage in stages_in(outline):
-        if type(stage) is Stage or (isinstance(stage, Training) and stage.given):
+        only_reads_a_file = type(stage) is Stage
+        is_given = isinstance(stage, Training) and stage.given
+        if only_reads_a_file or is_given:
             continue
         has_files = bench.scale != "smoke"
         if has_files and isinstance(stage, Training | Embedding) and isinstance(stage.source, str):
@@ -113,19 +116,21 @@ def _noise_features(bench: Bench, benchmark: str, dim: int) -> FeatureSet:
     return FeatureSet(noise, images.labels, **columns, meta={"backbone": "noise"})
 
 
-def _has_data(stage: Stage) -> bool:
-    path = stage.reads.path if stage.reads else None
-    return path is None or path.is_file() or (path.is_dir() and bool(visible(path)))
+def _has_a_stand_in(stage: Stage) -> bool:
+    """A benchmark's list of files is enough. What encodes or measures its own data has none."""
+    if stage.reads is None:
+        return True
+    if isinstance(stage, Encoding | Measurement):
+        return False
+    path = stage.reads.path
+    if path is None or path.is_file():
+        return True
+    return path.is_dir() and bool(visible(path))
 
 
 def _can_be_rehearsed(stage: Stage) -> bool:
-    """What opens its own data, beyond a benchmark's list of files, has no stand-in."""
-    if isinstance(stage, Training) and isinstance(stage.source, str):
-        return True
-    return all(
-        _has_data(each) and not (each.reads and isinstance(each, Encoding | Measurement))
-        for each in stages_in(stage)
-    )
+    trains_on_noise = isinstance(stage, Training) and isinstance(stage.source, str)
+    return trains_on_noise or all(map(_has_a_stand_in, stages_in(stage)))
 
 # %% ../../../nbs/08_experiments/running/08_planning.ipynb #7ddf1c30
 _DECODED_SAMPLE = 256  # images
@@ -167,12 +172,13 @@ class Rehearser(Runner):
 
     def _time(self, stage: Stage) -> Any:
         self.fill(stages_in(stage.inputs))  # whose time is their own
-        results = []
-        seconds = rehearsed_seconds(lambda: results.append(self._call(stage)))
-        self.durations[repr(stage)] = Duration(seconds)
+        rehearsal = Rehearsal()
+        with working(rehearsal):
+            result = self._call(stage)
+        self.durations[repr(stage)] = Duration(rehearsal.seconds())
         if isinstance(stage, Measurement):  # as it would come back from its file
-            return json.loads(json.dumps(results[0], default=asdict))
-        return results[0]
+            return json.loads(json.dumps(result, default=asdict))
+        return result
 
     def _decode(self, stage: Decoding) -> None:
         paths = list(self.bench.listing(stage.benchmark).table.path)
@@ -226,7 +232,8 @@ def _duration_of_all(stages: Sequence[Stage], rehearser: Rehearser) -> Duration 
     groups = np.array_split(np.arange(len(stages)), min(_REHEARSED_OF_A_NAME, len(stages)))
     seconds = 0.0
     for group in groups:
-        duration = rehearser.duration(stages[group[len(group) // 2]])
+        middle = group[len(group) // 2]
+        duration = rehearser.duration(stages[middle])
         if duration is None:
             return None
         seconds += len(group) * duration.seconds

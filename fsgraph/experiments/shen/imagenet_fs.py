@@ -91,9 +91,11 @@ _ABLATIONS: dict[str, Row] = {
 
 def table6(bench: Bench) -> Outline:
     """The ablations, at 1 shot."""
-    parts = []
-    # With the published settings, the whole method is a row of Table 3, and is measured once.
-    for published, whole in [(False, "random walks"), (True, "SGM")]:
-        for name, settings in {whole: {}, **_ABLATIONS}.items():
-            parts.append(sgm_rows(bench, name, 1, published=published, **settings))
+    parts = [sgm_rows(bench, "random walks", 1)]
+    for name, settings in _ABLATIONS.items():
+        parts.append(sgm_rows(bench, name, 1, **settings))
+
+    parts.append(sgm_rows(bench, "SGM", 1, published=True))  # Table 3's row, measured once
+    for name, settings in _ABLATIONS.items():
+        parts.append(sgm_rows(bench, name, 1, published=True, **settings))
     return {"tables": Call(gather, parts)}

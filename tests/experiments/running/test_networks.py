@@ -84,5 +84,7 @@ def test_a_given_backbone_is_not_trained_again(tmp_path):
 def test_the_demos_backbone_is_of_todays_recipe(costless):
     bench = Bench(trained=Path(__file__).parents[3] / "demo")
     lines = plan_of(outline_of("table5", bench), bench)
-    assert lines[1].name == "embed with mini-imagenet-baseline++"
-    assert not any(line.schedule for line in lines)
+    decoding, embedding, *rows = (line.name for line in lines)
+    assert decoding == "decode mini-imagenet at 80 px"
+    assert embedding == "embed with mini-imagenet-baseline++"
+    assert [row.split()[0] for row in rows] == ["measure"] * 8

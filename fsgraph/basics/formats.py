@@ -4,7 +4,8 @@
 
 # %% auto #0
 __all__ = ['WORKBOOKS', 'PARQUET', 'JSON_LINES', 'TABLE_FORMATS', 'MAX_BYTES', 'Rows', 'MAX_WORKBOOK_BYTES', 'LINE_SEPARATOR',
-           'split_sheet', 'format_of', 'read_lines', 'read_text', 'Several', 'cell_text', 'stored_rows', 'read_as_text']
+           'split_sheet', 'format_of', 'read_lines', 'read_text', 'ListText', 'cell_text', 'stored_rows',
+           'read_as_text']
 
 # %% ../../nbs/10_basics/14_formats.ipynb #b2a859a9
 import gzip
@@ -100,8 +101,10 @@ def read_text(path: str | Path) -> str:
 Rows = Iterator[tuple[int, list[str]]]  # the line number and the cells of each row
 
 
-class Several(str):
-    """The text of a list that has more than one item."""
+class ListText(str):
+    """The text of a list, which still knows its items."""
+
+    items: list[str]
 
 
 def cell_text(value: Any) -> str:
@@ -109,8 +112,10 @@ def cell_text(value: Any) -> str:
     if isinstance(value, str):
         return value.strip()
     if isinstance(value, list):
-        text = "|".join(map(cell_text, value))
-        return Several(text) if len(value) > 1 else text
+        items = list(map(cell_text, value))
+        text = ListText("|".join(items))
+        text.items = items
+        return text
     if isinstance(value, dict):
         return json.dumps(value, ensure_ascii=False, default=cell_text)
     if isinstance(value, bytes):

@@ -151,15 +151,19 @@ def taking_turns(path: Path) -> Iterator[None]:
 # %% ../../nbs/10_basics/10_outputs.ipynb #e5cd0096
 ANSWER_HEADING = (
     r"(label|name|path|probability|nearest_[a-z]+)_\d+|sure_(node|name|probability)"
-    r"|from_(chance|names|examples|texts|coarse|words|graph)|familiarity|rejected"
+    r"|from_(chance|names|examples|texts|coarse|words|graph)|familiarity|rejected|(label|name)_set"
 )
 _HEADINGS = {
-    "table of answers": rf"id,(label_1(,({ANSWER_HEADING}))+|(.*,)?correction,label_1,.*,checksum)",
+    "table of answers": (
+        rf"id,(label_1(,({ANSWER_HEADING}))+|(.*,)?correction,label_(1|set),.*,checksum)"
+    ),
     "table of mistakes": (
         r"(.*,)?label,label_name,predicted,predicted_name,probability,label_rank,common_ancestor"
+        r"|(.*,)?label,predicted,missed,extra"
     ),
     "table of doubtful examples": (
         r"example,label,suggested,probability,label_probability,content,label_name,suggested_name"
+        r"|example,problem,label,probability,content,label_name"
     ),
     "table of confused pairs": r"label,other,mix_ups,confusion,label_name,other_name",
     "table of misplaced classes": r"label,parent,suggested,fit,suggested_fit,examples,.*_name",

@@ -155,6 +155,7 @@ class Report:
     """
 
     estimated_accuracy: Estimate | None = None
+    estimated_f1: Estimate | None = None  # of sets of labels
     held_out: int = 0
     by_example_count: list[BandReport] = field(default_factory=list)
     names: str
@@ -201,5 +202,7 @@ def names_alone(names: Names, examples: Examples, frequencies: np.ndarray) -> Es
     is_right = np.zeros(len(sample))
     for block in blocks(len(sample), size=256):
         scores = np.where(names.is_named, names.standard_scores(sample[block].x), -np.inf)
+        every_class = np.broadcast_to(np.arange(examples.classes), scores.shape)
+        scores[sample[block].are_other_labels(every_class)] = -np.inf
         is_right[block] = scores.argmax(1) == sample.codes[block]
     return weighted_estimate(is_right, sample.trust * share_of_row[sample.codes])

@@ -16,6 +16,7 @@ import numpy as np
 from scipy import sparse
 
 from ..basics.errors import InputError, listed, require_choice
+from ..data.labels import flattened
 from ..graphs.label_graph import LabelGraph
 from ..graphs.matching import candidates_of
 from ..graphs.taxonomy import ancestor_matrix
@@ -32,6 +33,7 @@ class Settings:
     label_text: dict[str, np.ndarray] | None = None
     name_vectors: dict[str, np.ndarray] | None = None
     class_prior: str = "observed"
+    multi_label: bool = False  # whether each input has a set of labels
     added_classes: list[Any] = field(default_factory=list)  # by `partial_fit` or `update`
     excluded_nodes: list[str] = field(default_factory=list)  # from "leaves" or "all", by `update`
     split_nodes: list[str] = field(default_factory=list)  # were classes, and are coarse labels now
@@ -107,7 +109,8 @@ def _classes_from_taxonomy(
 
 def sorted_labels(*groups: Iterable[Any]) -> np.ndarray:
     """The distinct labels that are in any of the groups, but for None."""
-    labels = list({label for group in groups for label in group} - {None})
+    distinct = {label for group in groups for label in group}
+    labels = list(set(flattened(distinct)) - {None})
     texts = [label for label in labels if isinstance(label, str)]
     if 0 < len(texts) < len(labels):
         numbers = sorted(set(labels) - set(texts))
@@ -161,6 +164,13 @@ class Classes:
         """`[classes, nodes]`: 1 where the class is at or below the node."""
         assert self.graph is not None
         return ancestor_matrix(self.graph.taxonomy, self.graph.index(self.labels))
+
+    @cached_property
+    def nesting(self) -> sparse.csr_array:
+        """`[classes, classes]`: 1 where the first is at or below the second."""
+        if self.hierarchy is None:
+            return sparse.eye_array(len(self), format="csr")
+        return self.is_below[:, self.hierarchy.index(self.labels)]
 
     def candidates(self, labels: np.ndarray, nodes: np.ndarray) -> sparse.csr_array:
         """`[rows, classes]`: 1 for a row's label or, if it has none, for all under its node."""

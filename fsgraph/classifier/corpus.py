@@ -4,11 +4,11 @@
 
 # %% auto #0
 __all__ = ['TEXTS', 'PASSAGES', 'LABELLED_INPUTS', 'NO_DIGEST', 'EMPTY', 'Kind', 'Corpus', 'distinct_ids', 'Examples',
-           'distinct_numbers', 'distinct_examples']
+           'distinct_numbers', 'distinct_examples', 'distinct_inputs']
 
 # %% ../../nbs/07_classifier/01_corpus.ipynb #ff268c7f
 from collections import Counter
-from collections.abc import Mapping
+from collections.abc import Mapping, Sequence
 from dataclasses import dataclass, fields, replace
 from enum import StrEnum
 from functools import cached_property
@@ -16,8 +16,10 @@ from itertools import count
 from typing import Any, Self
 
 import numpy as np
+from scipy import sparse
 
 from ..basics.vectors import is_table
+from ..data.labels import LabelSet, flattened, members, replaced
 
 # %% ../../nbs/07_classifier/01_corpus.ipynb #25ff00af
 class Kind(StrEnum):
@@ -48,7 +50,7 @@ class Corpus:
 
     x: np.ndarray  # [n, dim], float32
     kinds: np.ndarray  # of objects, as the next four are
-    labels: np.ndarray  # None where a row has no class
+    labels: np.ndarray  # None where a row has no class; an example may have a LabelSet
     nodes: np.ndarray  # where it has none, the id of a node that its class is under, or None
     contents: np.ndarray  # a text, a path, or None
     ids: np.ndarray
@@ -116,6 +118,17 @@ class Corpus:
     def examples(self) -> Self:
         return self.of_kind(Kind.EXAMPLE)
 
+    @cached_property
+    def has_sets(self) -> bool:
+        """Whether the examples have sets of labels. If one has, all have."""
+        return any(isinstance(label, LabelSet) for label in self.examples.labels[:1])
+
+    @property
+    def example_labels(self) -> Sequence[Any]:
+        """Each label of each example."""
+        labels = self.examples.labels
+        return flattened(labels) if self.has_sets else labels.tolist()
+
     @property
     def lacks_examples(self) -> bool:
         """Whether some examples are known only by their classes' means."""
@@ -131,18 +144,25 @@ class Corpus:
         """The corpus with each label replaced whose text is a key."""
         if not new_label:
             return self
-        labels = [None if old is None else new_label.get(str(old), old) for old in self.labels]
+        labels = [replaced(old, new_label) for old in self.labels]
         return replace(self, labels=np.array(labels, object))
 
     def codes(self, classes: np.ndarray) -> np.ndarray:
         """The place of each row's label among `classes`, which are sorted."""
         return np.searchsorted(classes, self.labels.astype(classes.dtype))
 
+    def indicators(self, classes: np.ndarray) -> sparse.csr_array:
+        """`[rows, classes]`: 1 for each label of each row."""
+        codes = np.searchsorted(classes, np.array(flattened(self.labels), classes.dtype))
+        rows = np.arange(len(self)).repeat([len(members(label)) for label in self.labels])
+        return sparse.csr_array((np.ones(len(rows)), (rows, codes)), (len(self), len(classes)))
+
     def counts(self, classes: np.ndarray) -> np.ndarray:
         """The examples that each class was given, copies too."""
         means = self.of_kind(Kind.CLASS_MEAN)
         in_the_means = np.bincount(means.codes(classes), means.weights, len(classes)).astype(int)
-        return np.bincount(self.examples.codes(classes), minlength=len(classes)) + in_the_means
+        codes = np.searchsorted(classes, np.array(self.example_labels, classes.dtype))
+        return np.bincount(codes, minlength=len(classes)) + in_the_means
 
 
 EMPTY = Corpus.of(Kind.EXAMPLE, np.zeros((0, 0), np.float32))
@@ -174,6 +194,7 @@ class Examples:
     trust: np.ndarray  # [n], at most 1
     is_tuned_on: np.ndarray  # [n], whether the encoder has learned from it or from a copy
     classes: int
+    sets: sparse.csr_array | None = None  # [groups, classes], if inputs have sets of labels
 
     def __len__(self) -> int:
         return len(self.places)
@@ -200,8 +221,15 @@ class Examples:
 
     @property
     def is_disputed(self) -> np.ndarray:
-        """Whether each one's input has another label too."""
-        return np.bincount(self.groups)[self.groups] > 1
+        """Whether each one's input has another label too, where it should have only one."""
+        return (np.bincount(self.groups)[self.groups] > 1) & (self.sets is None)
+
+    def are_other_labels(self, candidates: np.ndarray) -> np.ndarray:
+        """Which of these codes `[n, candidates]` are in each one's set, beside its own."""
+        if self.sets is None:
+            return np.zeros(candidates.shape, bool)
+        are_in_the_set = self.sets[self.groups[:, None], candidates].toarray() > 0
+        return are_in_the_set & (candidates != self.codes[:, None])
 
     @property
     def unseen(self) -> Self:
@@ -242,6 +270,9 @@ def _distinct_weights(rows: Corpus, numbers: np.ndarray) -> np.ndarray:
 def distinct_examples(corpus: Corpus, classes: np.ndarray) -> Examples:
     """One for each input and label. `classes` are sorted."""
     rows = corpus.examples
+    if rows.has_sets:
+        return _of_each_label(rows, classes)
+
     numbers = distinct_numbers(rows, classes)
     originals_first = rows.copy_ranks.argsort()
     _, firsts = np.unique(numbers[originals_first], return_index=True)
@@ -256,3 +287,21 @@ def distinct_examples(corpus: Corpus, classes: np.ndarray) -> Examples:
     codes = rows.codes(classes)[places]
     is_tuned_on = np.isin(groups, rows.groups[rows.is_tuned_on])
     return Examples(rows.x, places, codes, groups, weights, trust, is_tuned_on, len(classes))
+
+# %% ../../nbs/07_classifier/01_corpus.ipynb #cdfe2fda
+def distinct_inputs(rows: Corpus) -> Examples:
+    """One for each group of examples, whatever their labels. All have the code 0."""
+    of_one_class = replace(rows, labels=np.zeros(len(rows), object))
+    return distinct_examples(of_one_class, np.arange(1))
+
+
+def _of_each_label(rows: Corpus, classes: np.ndarray) -> Examples:
+    inputs = distinct_inputs(rows)
+    row, code = rows.indicators(classes).nonzero()
+    entries = (np.ones(len(row)), (rows.groups[row], code))
+    sets = sparse.csr_array(entries, (rows.groups.max() + 1, len(classes))).sign()
+
+    numbers, codes = sets[inputs.groups].nonzero()
+    pairs = inputs[numbers]
+    trust = pairs.trust / np.bincount(numbers)[numbers]
+    return replace(pairs, codes=codes.astype(int), trust=trust, classes=len(classes), sets=sets)

@@ -30,6 +30,7 @@ class CrossValidation:
     counts: np.ndarray  # [rows, candidates], each class's examples in the fold
     log_frequencies: np.ndarray  # [rows, candidates], log π in the fold
     fold_counts: np.ndarray  # [folds, classes]
+    are_other_labels: np.ndarray  # [rows, candidates], which are in the row's set of labels too
 
 
 def cross_validate(
@@ -44,21 +45,25 @@ def cross_validate(
     values = []
     counts = []
     log_frequencies = []
+    candidates = []
     for fold in folds:
         of_the_rest = replace(points, examples=examples[fold.is_kept])
         predictor = Predictor(of_the_rest, families, starting_blend(signals))
         tested = examples[fold.tested]
         for codes, of_block in predictor.shortlisted(*points.inputs_of(tested), tested.codes):
+            candidates.append(codes)
             values.append(of_block)
             counts.append(predictor.counts[codes])
             log_frequencies.append(np.log(predictor.frequencies)[codes])
 
+    tested = examples[np.concatenate([fold.tested for fold in folds])]
     return CrossValidation(
         rows=HeldOut.of(examples, folds, points.classes.settings.class_prior),
         values={name: np.concatenate([block[name] for block in values]) for name in values[0]},
         counts=np.concatenate(counts),
         log_frequencies=np.concatenate(log_frequencies),
         fold_counts=np.stack([examples[fold.is_kept].trusted_counts for fold in folds]),
+        are_other_labels=tested.are_other_labels(np.concatenate(candidates)),
     )
 
 # %% ../../nbs/07_classifier/06_cross_validation.ipynb #8cd9b754
@@ -77,7 +82,8 @@ def offsets_of(held_out: CrossValidation, weights: np.ndarray) -> np.ndarray:
     weight_with_count = np.bincount(held_out.rows.own_counts, weights, len(classes_with_count))
     rates = weight_with_count / np.maximum(classes_with_count, 1)
     stratum_sizes = np.diff(stratum_edges(held_out.fold_counts.shape[1]))
-    return np.log(rates + NEVER)[held_out.counts] + np.log(stratum_sizes)
+    offsets = np.log(rates + NEVER)[held_out.counts] + np.log(stratum_sizes)
+    return np.where(held_out.are_other_labels, -np.inf, offsets)
 
 
 @dataclass(frozen=True, eq=False)
@@ -108,5 +114,6 @@ def fit_blend(
     deviation = WEIGHT_DEVIATION if before_tuning is None else DEVIATION_AFTER_TUNING
     theta, left_out = fit_weights(choices, start, deviation)
     a, b = theta.reshape(2, -1).tolist()
-    is_right = (left_out + held_out.log_frequencies).argmax(1) == 0
+    logits = np.where(held_out.are_other_labels, -np.inf, left_out + held_out.log_frequencies)
+    is_right = logits.argmax(1) == 0
     return FittedBlend(Blend(dict(zip(names, zip(a, b)))), 1.0 * is_right, choices.loss(left_out))

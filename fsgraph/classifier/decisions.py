@@ -7,9 +7,10 @@ __all__ = ['ROUNDING', 'classes_within', 'softmax_within', 'specificity', 'deepe
            'numbered_columns']
 
 # %% ../../nbs/07_classifier/09_decisions.ipynb #93044d05
-from collections.abc import Iterable, Iterator
+from collections.abc import Callable, Iterable, Iterator
 from dataclasses import dataclass
 from functools import cached_property
+from operator import matmul
 from typing import Any
 
 import numpy as np
@@ -96,7 +97,9 @@ def deepest_sure(
     return np.where(is_sure, ranks + masses / 2, -1).argmax(1), is_sure.max(1)
 
 
-def sure_ancestors(classes: Classes, probabilities: np.ndarray, confidence: float) -> pd.DataFrame:
+def sure_ancestors(
+    classes: Classes, probabilities: np.ndarray, confidence: float, masses_under: Callable = matmul
+) -> pd.DataFrame:
     """The `node`, `name` and `probability` for each row of class probabilities."""
     graph = classes.graph
     if graph is None or not 0 < confidence <= 1:
@@ -105,7 +108,7 @@ def sure_ancestors(classes: Classes, probabilities: np.ndarray, confidence: floa
             "and a confidence above 0 and at most 1."
         )
     require_hierarchy(graph.taxonomy, "Answering with an ancestor")
-    masses = np.minimum(probabilities @ classes.is_below, 1)  # P
+    masses = np.minimum(masses_under(probabilities, classes.is_below), 1)  # P
     rows, is_sure = deepest_sure(masses, specificity(graph), confidence)
     nodes = [graph.taxonomy.nodes[row] for row in rows]
     columns = {
@@ -123,10 +126,23 @@ class Answers:
     scores: Scores
     is_within: np.ndarray  # [classes]
 
+    @property
+    def classes(self) -> Classes:
+        return self.scores.queries.points.classes
+
+    def probabilities_from(self, logits: np.ndarray) -> np.ndarray:
+        """Those that the rows would have with these logits."""
+        return softmax_within(logits, self.is_within)
+
     @cached_property
     def probabilities(self) -> np.ndarray:
         """`[rows, classes]`"""
-        return softmax_within(self.scores.logits, self.is_within)
+        return self.probabilities_from(self.scores.logits)
+
+    @property
+    def doubts(self) -> np.ndarray:
+        """The mistakes that each row's answer is expected to hold."""
+        return 1 - self.probabilities.max(1)
 
     @property
     def best(self) -> np.ndarray:
@@ -143,12 +159,20 @@ class Answers:
         probabilities = among_all[np.arange(len(among_all)), self.best]
         return np.where(probabilities >= threshold, "accepted", "review")
 
-    def top(self, count: int) -> list[list[dict[str, Any]]]:
-        """For each row, the `label`, `name`, any `path` and `probability` of its best classes."""
-        require_count(1, top=count)
-        classes = self.scores.queries.points.classes
+    def best_codes(self, count: int) -> list[np.ndarray]:
+        """Those of each row's best classes."""
         candidates = np.flatnonzero(self.is_within)
         best_first = np.argsort(-self.probabilities[:, candidates], kind="stable")[:, :count]
+        return list(candidates[best_first])
+
+    def top(self, count: int) -> list[list[dict[str, Any]]]:
+        """The guesses for each row's best classes."""
+        require_count(1, top=count)
+        return self.guesses(self.best_codes(count))
+
+    def guesses(self, codes_by_row: list[np.ndarray]) -> list[list[dict[str, Any]]]:
+        """For each row, the `label`, `name`, any `path` and `probability` of some classes."""
+        classes = self.classes
 
         def guess(code: int, probability: float) -> dict[str, Any]:
             described = {"label": classes.labels[code].item(), "name": classes.names[code]}
@@ -156,11 +180,11 @@ class Answers:
                 described["path"] = classes.paths[code]
             return described | {"probability": float(probability)}
 
-        rows = zip(candidates[best_first], self.probabilities)
+        rows = zip(codes_by_row, self.probabilities)
         return [[guess(code, row[code]) for code in codes] for codes, row in rows]
 
     def ancestors(self, confidence: float) -> pd.DataFrame:
-        return sure_ancestors(self.scores.queries.points.classes, self.probabilities, confidence)
+        return sure_ancestors(self.classes, self.probabilities, confidence)
 
 
 def answer(

@@ -17,6 +17,7 @@ import numpy as np
 import pandas as pd
 from numpy.typing import ArrayLike
 from sklearn.base import BaseEstimator, ClassifierMixin
+from sklearn.utils import Tags
 from sklearn.utils.validation import check_consistent_length, check_is_fitted, validate_data
 
 from ..basics.errors import InputError, require_choice
@@ -24,7 +25,7 @@ from ..basics.permissions import Barrier, barriers_of, kept_behind
 from .blend import CLASS_PRIORS
 from .classes import Settings, sorted_labels
 from .corpus import EMPTY, Corpus, Kind
-from .decisions import Answers, answer, numbered_columns
+from .decisions import Answers, numbered_columns
 from .fit import fit_model, refit
 from fsgraph.classifier.inputs.arguments import (
     columns_to_remember,
@@ -50,14 +51,18 @@ from fsgraph.classifier.inputs.label_checks import (
     warn_of_idle_weights,
     with_class_labels,
 )
+from .inputs.sets import holds_sets, indicator_of
+from .label_sets import SetAnswers
 from .maintenance.audit import Audit
 from .maintenance.edits import Edits
 from .maintenance.explain import explanations, relatives_of
 from .maintenance.places import misplaced_classes
+from .maintenance.set_audit import doubtful_labels
 from .maintenance.suggest import rows_to_label
 from .maintenance.update import Update, changed_settings
 from .model import Model
 from .scoring.score import ScoreReport, require_score_options, score_model
+from .scoring.sets import SetReport, micro_f1, score_sets
 from .storage.file import load_model, save_model
 from .summary import summary_of
 from ..data.labels import without_missing
@@ -74,6 +79,7 @@ class GraphClassifier(ClassifierMixin, BaseEstimator):
     and the nodes' names are used if it reads text. `name_vectors` gives those by node id instead.
     `class_prior` is `"observed"` or `"equal"`. `mapping` and `keep_unknown` are as in
     `LabelGraph.select`. `label_text` gives each label a vector that is not in the examples' space.
+    Inputs have sets of labels if `y` holds lists or is an indicator matrix, or with `multi_label`.
     """
 
     # With metadata routing, a Pipeline passes `unlabelled` on without being asked to.
@@ -93,6 +99,7 @@ class GraphClassifier(ClassifierMixin, BaseEstimator):
         mapping: Mapping[str, str] | str | Path | None = None,
         keep_unknown: bool = False,
         label_text: Mapping[Any, ArrayLike] | None = None,
+        multi_label: bool = False,
     ) -> None:
         self.graph = graph
         self.classes = classes
@@ -102,6 +109,7 @@ class GraphClassifier(ClassifierMixin, BaseEstimator):
         self.mapping = mapping
         self.keep_unknown = keep_unknown
         self.label_text = label_text
+        self.multi_label = multi_label
 
     # Learning
 
@@ -120,12 +128,27 @@ class GraphClassifier(ClassifierMixin, BaseEstimator):
         For a row whose label is None, `coarse` may give a node that its class is under.
         """
         y = [] if y is None and is_empty(X) else y
-        rows = labelled_rows(y, sample_weight, ids_in(X, ids), coarse=coarse)
-        return self._fit(X, rows, unlabelled=unlabelled)
+        return self._fit(X, y, sample_weight, ids_in(X, ids), coarse, unlabelled=unlabelled)
 
-    def _fit(self, X: Any, rows: Corpus, unlabelled: Any = None, more: Sequence[Any] = ()) -> Self:
-        settings, rows = read_labels(self._settings(), rows, more)
-        require_not_recoded(settings, sorted_labels(rows.labels))
+    def _fit(
+        self,
+        X: Any,
+        y: Any,
+        sample_weight: Any,
+        ids: Any,
+        coarse: Any,
+        unlabelled: Any = None,
+        more: Sequence[Any] = (),
+    ) -> Self:
+        y = from_tensor(y)
+        settings = replace(self._settings(), multi_label=bool(self.multi_label) or holds_sets(y))
+        indicator = indicator_of(y, more or settings.listed_classes)
+        of_columns = [] if indicator is None else indicator.columns
+        set_columns = of_columns if settings.multi_label else None
+        rows = labelled_rows(y, sample_weight, ids, coarse=coarse, set_columns=set_columns)
+
+        settings, rows = read_labels(settings, rows, [*more, *of_columns])
+        require_not_recoded(settings, sorted_labels(rows.labels, of_columns))
         warn_of_idle_weights(settings, rows.weights)
         classes = classes_of(settings, rows)
         encoder = self._encoder()
@@ -138,7 +161,8 @@ class GraphClassifier(ClassifierMixin, BaseEstimator):
 
         model = fit_model(rows, classes, encoder)
         columns = list(getattr(door, "feature_names_in_", []))
-        return self._set_fitted(replace(model, columns=columns, table_columns=door.table_columns_))
+        model = replace(model, columns=columns, table_columns=door.table_columns_)
+        return self._set_fitted(replace(model, indicator=indicator))
 
     def partial_fit(
         self,
@@ -154,10 +178,11 @@ class GraphClassifier(ClassifierMixin, BaseEstimator):
         ids = ids_in(X, ids)
         more = [] if classes is None else without_missing(from_tensor(classes)).tolist()
         if not self.__sklearn_is_fitted__():
-            return self._fit(X, labelled_rows(y, sample_weight, ids, coarse=coarse), more=more)
+            return self._fit(X, y, sample_weight, ids, coarse, more=more)
 
         model = self._model_to_add_to()
-        rows = labelled_rows(y, sample_weight, ids, model.corpus.next_row_number, coarse)
+        first_id = model.corpus.next_row_number
+        rows = labelled_rows(y, sample_weight, ids, first_id, coarse, model.set_columns)
         require_free_ids(rows, as_examples(model.corpus))
         held = model.classes.labels.tolist() if model.counts.any() else []
         labels = sorted_labels(rows.labels).tolist()
@@ -167,6 +192,7 @@ class GraphClassifier(ClassifierMixin, BaseEstimator):
             added_classes=model.settings.added_classes,
             excluded_nodes=model.settings.excluded_nodes,
             split_nodes=model.settings.split_nodes,
+            multi_label=model.settings.multi_label,
         )
         settings, rows = read_labels(settings, rows, more, held)
         warn_of_idle_weights(settings, rows.weights)
@@ -200,12 +226,13 @@ class GraphClassifier(ClassifierMixin, BaseEstimator):
         """Change the examples, the classes or the taxonomy, and fit again. See `changes_`."""
         model = self._model_to_add_to()
         y = [] if y is None and is_empty(X) else y
-        rows = labelled_rows(y, sample_weight, ids_in(X, ids), model.corpus.next_row_number, coarse)
+        first_id = model.corpus.next_row_number
+        rows = labelled_rows(y, sample_weight, ids_in(X, ids), first_id, coarse, model.set_columns)
         warn_of_idle_weights(model.settings, rows.weights)
         settings = changed_settings(
             model.settings, graph, mapping, keep_unknown, name_vectors, label_text
         )
-        edits = Edits(remove_ids, relabel, remove, rename, merge)
+        edits = Edits(remove_ids, relabel, remove, rename, merge, are_sets=model.sets is not None)
         update = Update(model, settings, edits, restore=restore)
         rows = self._embed(update.admit(rows, classes), X, model.encoder, model.corpus)
         model, changes = update.finish(rows, are_weighted=sample_weight is not None)
@@ -219,7 +246,8 @@ class GraphClassifier(ClassifierMixin, BaseEstimator):
     def predict_proba(self, X: Any, *, within: Any = None, exclude: Any = None) -> np.ndarray:
         """Probabilities `[n, len(classes_)]`. They are zero outside `within` and in `exclude`."""
         blocks, are_blank = self._answers(X, within, exclude)
-        return struck_out(np.vstack([block.probabilities for block in blocks]), are_blank, np.nan)
+        probabilities = np.vstack([block.probabilities[:, self.model_.order] for block in blocks])
+        return struck_out(probabilities, are_blank, np.nan)
 
     def predict(
         self,
@@ -229,8 +257,18 @@ class GraphClassifier(ClassifierMixin, BaseEstimator):
         exclude: Any = None,
         reject: float | None = None,
         precision: float | None = None,
-    ) -> np.ndarray:
-        """Each row's most probable label, or None if it is blank, turned away or for review."""
+        top: int | None = None,
+    ) -> Any:
+        """Each row's most probable label, or None if it is blank, turned away or for review.
+
+        Or each row's set: the best for F1, the `top` labels, or those that reach a `precision`.
+        """
+        if self._model().sets is not None:
+            sets, are_blank = self._sets(X, within, exclude, reject, precision, top)
+            return self.model_.as_given(sets, are_blank)
+        if top is not None:
+            raise InputError("top is for sets of labels. predict_top gives the best few of one.")
+
         least_score = None if reject is None else self._model().threshold(reject)
         threshold = None if precision is None else self._model().acceptance.threshold(precision)
         blocks, are_blank = self._answers(X, within, exclude)
@@ -283,8 +321,13 @@ class GraphClassifier(ClassifierMixin, BaseEstimator):
     # Giving an account
 
     def score(self, X: Any, y: Any, sample_weight: Any = None) -> float:
-        """The share of right answers, among the rows that have a label."""
-        rows = labelled_rows(y, sample_weight, ids=None)
+        """The share of right answers, among the rows that have a label. For sets, the micro-F1."""
+        rows = labelled_rows(y, sample_weight, None, set_columns=self._model().set_columns)
+        if self.model_.sets is not None:
+            sets, _ = self._sets(X)
+            check_consistent_length(sets, rows.labels)
+            return micro_f1(self.model_, rows, sets)
+
         predicted = self.predict(X)
         check_consistent_length(predicted, rows.labels)
         rows = with_class_labels(rows, self.model_.classes, self.model_.former_labels)
@@ -294,13 +337,15 @@ class GraphClassifier(ClassifierMixin, BaseEstimator):
 
     def score_report(
         self, X: Any, y: Any, *, top: int = 5, precision: float = 0.9, reject: float = 0.05
-    ) -> ScoreReport:
+    ) -> ScoreReport | SetReport:
         """How it does on the rows that are new to it, beside no graph and a shuffled one."""
         model = self._model()
         require_score_options(top, precision, reject)
-        rows = labelled_rows(y, sample_weight=None, ids=None)
+        rows = labelled_rows(y, sample_weight=None, ids=None, set_columns=model.set_columns)
         rows = with_class_labels(rows, model.classes, model.former_labels)
         rows = self._embed(rows, X, model.encoder, model.corpus).examples
+        if model.sets is not None:
+            return score_sets(model, rows, top=top, precision=precision)
         return score_model(model, rows, top=top, precision=precision, reject=reject)
 
     def summary(self) -> str:
@@ -317,6 +362,8 @@ class GraphClassifier(ClassifierMixin, BaseEstimator):
 
     def audit(self) -> pd.DataFrame:
         """The examples whose labels look wrong, with a suggestion, the most doubtful first."""
+        if self._model().sets is not None:
+            return doubtful_labels(self.model_)
         return Audit(self._model()).doubtful_examples()
 
     def confused_pairs(self) -> pd.DataFrame:
@@ -398,7 +445,7 @@ class GraphClassifier(ClassifierMixin, BaseEstimator):
         items = [] if X is not None and is_empty(X) else raw_items(X)
         if items is None:
             x = self._checked(X)
-            return answer(model.predictor, x, None, within, exclude), np.zeros(len(x), bool)
+            return model.answer(x, None, within, exclude), np.zeros(len(x), bool)
 
         are_blank = np.array([is_blank(item) for item in items], bool)
         x = np.zeros((max(len(items), 1), self.n_features_in_), np.float32)  # answers need a shape
@@ -406,7 +453,26 @@ class GraphClassifier(ClassifierMixin, BaseEstimator):
             vectors = _required(model.encoder).embed(list(compress(items, ~are_blank)))
             x[~are_blank] = self._checked(vectors)
         texts = ["" if blank else item for item, blank in zip(items, are_blank)] or None
-        return answer(model.predictor, x, texts, within, exclude), are_blank
+        return model.answer(x, texts, within, exclude), are_blank
+
+    def _sets(
+        self,
+        X: Any,
+        within: Any = None,
+        exclude: Any = None,
+        reject: float | None = None,
+        precision: float | None = None,
+        top: int | None = None,
+    ) -> tuple[list[np.ndarray], np.ndarray]:
+        """Each input's codes, and which are blank. Those have none, as those turned away have."""
+        least_score = None if reject is None else self.model_.threshold(reject)
+        least = None if precision is None else self.model_.acceptance.threshold(precision)
+        blocks, are_blank = self._answers(X, within, exclude)
+        sets = []
+        for block in blocks:
+            assert isinstance(block, SetAnswers)
+            sets += block.sets(top, least, least_score)
+        return [codes[:0] if blank else codes for codes, blank in zip(sets, are_blank)], are_blank
 
     # Arguments in, and learned state out
 
@@ -458,8 +524,9 @@ class GraphClassifier(ClassifierMixin, BaseEstimator):
 
     def _set_fitted(self, model: Model) -> Self:
         self.model_ = model
-        self.classes_ = model.classes.labels
-        self.counts_ = model.counts
+        self.classes_ = model.classes.labels[model.order]
+        self.counts_ = model.counts[model.order]
+        self.estimated_f1_ = None if model.report is None else model.report.estimated_f1
         self.estimated_accuracy_ = None if model.report is None else model.report.estimated_accuracy
         self.report_ = None if model.report is None else asdict(model.report)
         self.n_features_in_ = model.dim
@@ -469,6 +536,11 @@ class GraphClassifier(ClassifierMixin, BaseEstimator):
         if model.columns:
             self.feature_names_in_ = np.array(model.columns, dtype=object)
         return self
+
+    def __sklearn_tags__(self) -> Tags:
+        tags = super().__sklearn_tags__()
+        tags.classifier_tags.multi_label = True
+        return tags
 
     def __sklearn_is_fitted__(self) -> bool:
         return hasattr(self, "model_")

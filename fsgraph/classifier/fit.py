@@ -29,6 +29,7 @@ from fsgraph.classifier.cross_validation import (
 from .day_zero import HeldOutTexts, hold_out_texts, untested_starts
 from .model import Model
 from .predictor import Predictor, starting_blend
+from .set_calibration import calibrate_sets
 from .signals.catalog import FAMILIES
 from .signals.contract import Family, Signal
 from .signals.unlabelled import Unlabelled
@@ -62,7 +63,12 @@ def fit_model(
     predictor = Predictor(points, families, blend, wordless=cross_fit.blend(wordless))
     before = {source: cross_fit.blend(earlier) for source, earlier, _ in steps_of(signals)}
     report = report_on(cross_fit, signals, points, pool)
-    return Model(predictor=predictor, blends_before=before, report=report, encoder=encoder)
+    model = Model(predictor=predictor, blends_before=before, report=report, encoder=encoder)
+    if not classes.settings.multi_label:
+        return model
+
+    sets, f1 = calibrate_sets(predictor)
+    return replace(model, sets=sets, report=replace(report, estimated_f1=f1))
 
 # %% ../../nbs/07_classifier/08_fit.ipynb #6bb221bf
 def points_of(corpus: Corpus, classes: Classes) -> Points:
@@ -213,5 +219,6 @@ def refit(model: Model, corpus: Corpus, classes: Classes) -> Model:
         predictor=fresh.predictor,
         blends_before=fresh.blends_before,
         report=fresh.report,
+        sets=fresh.sets,
         stored_thresholds=None,
     )

@@ -7,6 +7,7 @@ __all__ = ['wording_hash', 'PastRow', 'History']
 
 # %% ../../nbs/07_classifier/27_history.ipynb #827f6604
 import hashlib
+import json
 from collections.abc import Mapping
 from dataclasses import dataclass, field, replace
 from typing import Any, Self
@@ -14,6 +15,7 @@ from typing import Any, Self
 import numpy as np
 
 from .corpus import Corpus
+from ..data.labels import LabelSet, replaced
 from ..data.near_copies import sketch_directions, sketches_of, wording
 
 # %% ../../nbs/07_classifier/27_history.ipynb #a3ca4735
@@ -59,9 +61,15 @@ class History:
         columns = zip(ids, map(str, examples.labels), examples.digests.tolist(), sketches, wordings)
         return replace(self, rows=self.rows + [PastRow(*row, are_gone) for row in columns])
 
-    def with_renamed(self, new_label: Mapping[str, Any]) -> Self:
+    def with_renamed(self, new_label: Mapping[str, Any], *, are_sets: bool = False) -> Self:
         """The same after a renaming. A mistake is one still when a table has the new label."""
-        concerned = [row for row in self.rows if row.label in new_label]
-        again = [replace(row, label=str(new_label[row.label])) for row in concerned]
+        again = []
+        for row in self.rows:
+            is_a_set = are_sets and row.label.startswith("[")  # and not a coarse label
+            old = LabelSet(json.loads(row.label)) if is_a_set else row.label
+            label = str(replaced(old, new_label))
+            if label != row.label:
+                again.append(replace(row, label=label))
+
         renamed = {old: new_label.get(str(new), new) for old, new in self.renamed.items()}
         return replace(self, rows=self.rows + again, renamed=renamed | dict(new_label))

@@ -6,6 +6,7 @@
 __all__ = ['Model']
 
 # %% ../../nbs/07_classifier/25_model.ipynb #e02417d4
+from collections.abc import Iterator
 from dataclasses import dataclass, field
 from functools import cached_property
 from typing import TYPE_CHECKING, Any
@@ -19,8 +20,11 @@ from .blend import Blend
 from .calibration import HeldOut, Report
 from .classes import Classes, Settings
 from .corpus import Corpus
+from .decisions import Answers, answer
 from .folds import draw_folds_of_runs
 from .history import History
+from .inputs.sets import Indicator
+from .label_sets import SetAnswers, SetRule
 from .out_of_scope import Thresholds
 from .predictor import Predictor
 from .space import Points
@@ -41,6 +45,19 @@ class Model:
     table_columns: dict[str, Any] = field(default_factory=dict)  # as `fsgraph fit` was told
     history: History = field(default_factory=History)
     stored_thresholds: Thresholds | None = None
+    sets: SetRule | None = None  # if inputs have sets of labels
+    indicator: Indicator | None = None  # if those came as a matrix
+    label_separator: str | None = None  # if they came between these in a table's cells
+
+    def with_sets(self, block: Answers) -> Answers:
+        """The answers, as sets if the model gives those."""
+        return block if self.sets is None else SetAnswers(block.scores, block.is_within, self.sets)
+
+    def answer(
+        self, x: np.ndarray, texts: Any = None, within: Any = None, exclude: Any = None
+    ) -> Iterator[Answers]:
+        """The answers for the rows of `x`, among the classes `within` a branch, less some."""
+        return map(self.with_sets, answer(self.predictor, x, texts, within, exclude))
 
     @property
     def points(self) -> Points:
@@ -68,8 +85,38 @@ class Model:
         return self.encoder is not None and self.encoder.identity.modality == "text"
 
     @cached_property
+    def order(self) -> np.ndarray:
+        """The classes' codes as the user sees them: sorted, or as an indicator matrix had them."""
+        if self.indicator is None:
+            return np.arange(len(self.classes))
+        return self.indicator.order(self.classes.labels, self.history.renamed)
+
+    @property
+    def set_columns(self) -> list[Any] | None:
+        """The labels of an indicator matrix's columns, or None if an input has one label."""
+        return None if self.sets is None else self.classes.labels[self.order].tolist()
+
+    def as_given(self, sets: list[np.ndarray], are_blank: np.ndarray) -> Any:
+        """Each row's codes in the form that the examples' labels had: a matrix, or lists."""
+        if self.indicator is not None:
+            return self.indicator.matrix(sets, self.order)
+        labels = self.classes.labels
+        return [None if blank else labels[codes].tolist() for codes, blank in zip(sets, are_blank)]
+
+    @cached_property
+    def separator(self) -> str:
+        """What stands between the labels of a set in a table's cell."""
+        letters = set("".join(map(str, [*self.classes.labels, *self.classes.names])))
+        return self.label_separator or next((one for one in "|;" if one not in letters), "\n")
+
+    @cached_property
     def counts(self) -> np.ndarray:
         return self.corpus.counts(self.classes.labels)
+
+    @property
+    def size(self) -> int:
+        """The number of examples, in which one with several labels counts once."""
+        return int(self.counts.sum()) if self.sets is None else len(self.corpus.examples)
 
     @cached_property
     def thresholds(self) -> Thresholds:
@@ -85,6 +132,9 @@ class Model:
     def acceptance(self) -> Acceptance:
         """What held-out examples vouch for. It is not stored, but found when it is needed."""
         self.require_examples("vouch for a precision")
+        if self.sets is not None:
+            return self.sets.acceptance
+
         examples = self.points.examples
         folds = list(draw_folds_of_runs(examples))
         if not folds:

@@ -35,11 +35,19 @@ def _on_accuracy(model: Model, report: Report) -> str:
                 "the taxonomy's own texts, which may be unlike your inputs."
             )
         return "With no examples, the accuracy is unknown and the probabilities are a guess."
-    if report.estimated_accuracy is None:
+    estimate = report.estimated_accuracy if model.sets is None else report.estimated_f1
+    if estimate is None:
         return (
             "Too few examples could be held out to tell how accurate it is, or how far its "
             "probabilities hold. fsgraph score measures both on new examples."
         )
+    if model.sets is not None:
+        return (
+            f"Micro-F1: {_points(estimate)}%, on held-out examples, with every label from a "
+            f"probability of {model.sets.threshold:.2f}. The figures below count a label as right "
+            "if it ranks above all the classes that its example lacks."
+        )
+
     frequencies = {"equal": "equally frequent", "observed": "as frequent as in the examples"}
     sentence = (
         f"Accuracy: {_points(report.estimated_accuracy)}%, on {report.held_out:,} held-out "
@@ -61,6 +69,15 @@ def _on_tuning(model: Model) -> list[str]:
             "not held out. Give their texts or pictures instead."
         ]
     return [f"The encoder was tuned on {seen.sum():,} of the examples, which were not held out."]
+
+
+def _on_sets(model: Model) -> list[str]:
+    if model.sets is None:
+        return []
+    empty = sum(len(labels) == 0 for labels in model.corpus.examples.labels)
+    if model.sets.may_be_empty:
+        return [f"{empty:,} examples are of no class, so an answer may have no label."]
+    return ["No example has an empty set of labels, so every answer has one or more."]
 
 
 def _on_names(report: Report) -> str:
@@ -160,7 +177,9 @@ def summary_of(model: Model, changes: dict[str, Any] | None = None) -> str:
     if report is None:
         return "This model comes from format 1, and has no estimate of its accuracy."
     sentences = [_on_accuracy(model, report), *_on_tuning(model), *_on_update(changes)]
-    copies = len(model.corpus.examples) - len(model.points.examples)
+    sentences += _on_sets(model)
+    examples = model.corpus.examples
+    copies = len(examples) - len(set(examples.groups) if model.sets else model.points.examples)
     if copies:
         sentences.append(f"{copies:,} examples repeat another, or nearly, and count once.")
     sentences += [_on_names(report), *_on_later_sources(model, report)]

@@ -15,6 +15,7 @@ from ..basics.errors import require_count
 from ..basics.writers import write_table
 from ..classifier.maintenance.audit import Audit
 from ..classifier.maintenance.places import misplaced_classes
+from ..classifier.maintenance.set_audit import doubtful_labels
 from ..classifier.storage.file import load_model
 from .items import one_line
 from .options import note
@@ -62,18 +63,42 @@ def _pairs_in_words(pairs: pd.DataFrame, top: int) -> str:
     return "\n".join(lines)
 
 # %% ../../nbs/09_commands/14_audit.ipynb #26d409bf
+def _labels_in_words(doubtful: pd.DataFrame, problem: str, top: int) -> str:
+    found = doubtful[doubtful.problem == problem]
+    lines = [f"{len(found):,} labels look {problem}.{_first_of(found, top)}"]
+    for row in found.head(top).itertuples():
+        label = with_name(row.label, row.label_name)
+        lines.append(f"  {row.example}: {label} {row.probability:.1%}")
+        if isinstance(row.content, str):
+            lines.append(f"      {one_line(row.content)}")
+    return "\n".join(lines)
+
+
 def run(args: Namespace) -> None:
     """List a saved model's doubtful labels, and its confused and misplaced classes."""
     require_count(1, top=args.top)
     model = load_model(args.model)
-    audit = Audit(model)
+    model.require_examples("be audited")
     asks_for_places = model.classes.hierarchy is not None or args.misplaced is not None
     misplaced = misplaced_classes(model.points) if asks_for_places else pd.DataFrame()
-    doubtful = audit.doubtful_examples()
-    pairs = audit.confused_pairs()
-    unjudged = int((audit.suggested < 0).sum())
+
+    if model.sets is not None and args.pairs is None:
+        doubtful = doubtful_labels(model)
+        pairs = pd.DataFrame()
+        unjudged = 0
+        paragraphs = [_labels_in_words(doubtful, one, args.top) for one in ("missing", "wrong")]
+    else:
+        audit = Audit(model)
+        doubtful = audit.doubtful_examples()
+        pairs = audit.confused_pairs()
+        unjudged = int((audit.suggested < 0).sum())
+        paragraphs = [
+            _examples_in_words(doubtful, len(model.corpus.examples), args.top),
+            _pairs_in_words(pairs, args.top),
+        ]
     if unjudged > 0:
         note(f"{unjudged:,} examples were not judged: each is all that is known of its class.")
+
     for path, table in [(args.out, doubtful), (args.pairs, pairs), (args.misplaced, misplaced)]:
         if path is not None:
             write_table(path, table)
@@ -84,8 +109,6 @@ def run(args: Namespace) -> None:
         lists = {key: json.loads(table.to_json(orient="records")) for key, table in tables.items()}
         print(json.dumps(lists | {"not_judged": unjudged}, indent=1))
         return
-    print(_examples_in_words(doubtful, len(model.corpus.examples), args.top))
-    print()
-    print(_pairs_in_words(pairs, args.top))
     if asks_for_places:
-        print(f"\n{_places_in_words(misplaced, args.top)}")
+        paragraphs.append(_places_in_words(misplaced, args.top))
+    print(*paragraphs, sep="\n\n")

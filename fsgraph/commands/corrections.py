@@ -22,6 +22,8 @@ from ..classifier.inputs.label_checks import class_labels, require_meant
 from ..classifier.maintenance.edits import by_repeated_names
 from .sheets import ANSWER_KEYS, SheetRow, earlier_answer, places_in
 from ..data.columns import Columns, joined
+from ..data.label_lists import split_cell
+from ..data.labels import LabelSet, flattened, replaced
 from ..data.sources import image_path
 from ..graphs.matching import with_nearest
 
@@ -80,6 +82,7 @@ class Corrections:
         self.columns = columns
         self.classes = classes
         self.label_key = _label_key(self.keys, columns)
+        self.answer_column = "label_set" if "label set" in self.keys else "label_1"
         self.labelled: list[Labelled] = []
         self.left_out = 0
         for name in [name for names in columns.named.values() for name in names]:
@@ -95,7 +98,7 @@ class Corrections:
             raise InputError(
                 f"{path} is a sheet of answers, and none is corrected. Write the right label, or "
                 "ok, in its column correction. If the labels are in another column, name it with "
-                "--label-column; that is label_1 if all these answers have been checked."
+                f"--label-column; that is {self.answer_column} if all these answers are checked."
             )
 
     def _take(self, row: SheetRow, words: Collection[str]) -> None:
@@ -113,9 +116,18 @@ class Corrections:
         else:
             self.left_out += 1
 
-    def labels(self, settings: Settings, *, keep_unknown: bool) -> list[str]:
-        """The class of each row that is taken."""
-        line_of = {label: one.row.line for one in self.labelled for label in one.labels}
+    def _read(self, cell: str) -> Any:
+        """The label in a cell or, if a separator is known, the set."""
+        separator = self.columns.label_separator
+        return cell if separator is None else LabelSet(split_cell(cell, separator))
+
+    def labels(self, settings: Settings, *, keep_unknown: bool) -> list[Any]:
+        """The class, or the set of classes, of each row that is taken."""
+        line_of = {
+            label: one.row.line
+            for one in self.labelled
+            for label in flattened(map(self._read, one.labels))
+        }
         class_of = _classes_of(line_of, settings, self.classes)
         held = set(map(str, self.classes))
         meanings = settings.meanings(line_of)
@@ -131,12 +143,12 @@ class Corrections:
             )
 
         for one in self.labelled:
-            if len({class_of[label] for label in one.labels}) > 1:
+            if len({replaced(self._read(cell), class_of) for cell in one.labels}) > 1:
                 raise InputError(
                     f"Line {one.row.line} of {self.path} is corrected in ways that disagree: "
                     f"{listed(map(repr, one.labels))}. Keep one, and empty the other cells."
                 )
-        return [class_of[one.labels[0]] for one in self.labelled]
+        return [replaced(self._read(one.labels[0]), class_of) for one in self.labelled]
 
     def ids(self) -> list[str]:
         """That of each row."""
@@ -169,7 +181,9 @@ class Corrections:
         """Of the rows, by what became of them."""
         counts = Counter(corrected=0, confirmed=0, from_label_column=0, left_out=self.left_out)
         for one in self.labelled:
-            is_the_answer = one.labels[0] == one.row.cells.get("label 1")
+            is_the_answer = self._read(one.labels[0]) == self._read(
+                one.row.cells.get("label 1", "")
+            )
             was_typed_over = "label 1" in (one.row.overwritten or ())
             if not one.is_checked:
                 counts["from_label_column"] += 1
@@ -185,6 +199,7 @@ class Corrections:
             taken.append(f"{counts['from_label_column']:,} labelled in the column {heading}")
         rows = len(self.labelled) + self.left_out
         words = f"Took {len(self.labelled):,} of the {rows:,} rows of {self.path}: {listed(taken)}."
-        if self.left_out == 0 or self.label_key in ANSWER_KEYS:
+        if self.left_out == 0 or self.label_key in (*ANSWER_KEYS, "label set"):
             return words
-        return f"{words} If the other answers were checked too, give --label-column label_1."
+        option = f"--label-column {self.answer_column}"
+        return f"{words} If the other answers were checked too, give {option}."

@@ -17,7 +17,7 @@ from ..classifier.inputs.label_checks import require_meant
 from .options import read_classes, read_columns
 from .reading import graph_for, rows_to_learn
 from ..data.features import FeatureSet, has_integer_labels
-from ..data.labels import is_integer
+from ..data.labels import flattened, is_integer
 from ..data.sources import Source, open_source
 from ..encoders.embedding import encoder_to_keep
 from ..encoders.label_text import label_vectors
@@ -61,7 +61,7 @@ def _fitted(args: Namespace) -> GraphClassifier:
         rows["y"] = [None if label is None else int(label) for label in rows["y"]]
         if settings.listed_classes:
             settings = replace(settings, classes=list(map(int, settings.listed_classes)))
-    of_examples = [label for label in rows["y"] if label is not None]
+    of_examples = flattened(label for label in rows["y"] if label is not None)
     if not of_examples and args.classes is None:
         raise InputError(f"{args.source} has no labels. Label some rows, or give --classes.")
     require_meant(settings, set(map(str, of_examples)), set(map(str, settings.listed_classes)))
@@ -80,9 +80,12 @@ def _fitted(args: Namespace) -> GraphClassifier:
         mapping=settings.mapping,
         keep_unknown=settings.keep_unknown,
         label_text=label_text,
+        multi_label=args.label_separator is not None,
     )
     classifier.fit(**rows)
-    classifier.model_ = replace(classifier.model_, table_columns=dict(columns.named))
+    classifier.model_ = replace(
+        classifier.model_, table_columns=dict(columns.named), label_separator=args.label_separator
+    )
     return classifier
 
 # %% ../../nbs/09_commands/07_fit.ipynb #afa95f8c
@@ -92,12 +95,13 @@ def run(args: Namespace) -> None:
     classifier.save(args.out)
 
     counts = classifier.counts_
+    examples = classifier.model_.size
     if args.json:
-        sizes = {"classes": len(counts), "examples": int(counts.sum())}
+        sizes = {"classes": len(counts), "examples": examples}
         print(json.dumps(sizes | (classifier.report_ or {}), indent=1))
         return
     print(
         f"Wrote {args.out}: {len(counts):,} classes ({sum(counts == 1):,} with one example) "
-        f"from {counts.sum():,} examples.\n"
+        f"from {examples:,} examples.\n"
     )
     print(classifier.summary())

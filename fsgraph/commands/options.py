@@ -10,6 +10,7 @@ __all__ = ['READING_OPTIONS', 'read_graph', 'select_classes', 'read_columns', 'r
 import sys
 from argparse import Namespace
 from collections.abc import Iterable, Mapping, Sequence
+from dataclasses import replace
 from pathlib import Path
 from typing import overload
 
@@ -56,7 +57,8 @@ def read_columns(args: Namespace, remembered: Mapping[str, Sequence[str]] | None
         name = getattr(args, f"{part}_column", None)
         if name is not None:
             named[part] = [name]
-    return Columns(named, remembered or {})
+    separator = getattr(args, "label_separator", None)
+    return Columns(named, remembered or {}, separator, getattr(args, "empty_is_unlabelled", False))
 
 # %% ../../nbs/09_commands/03_options.ipynb #2cdef1ae
 def read_classes(given: Path | None, columns: Columns) -> list[str] | str | None:
@@ -65,9 +67,8 @@ def read_classes(given: Path | None, columns: Columns) -> list[str] | str | None
         return None
     if str(given) in ("leaves", "all") and not given.is_file():
         return str(given)
-    return (
-        read_class_list(given, Columns(remembered={**columns.remembered, **columns.named})) or None
-    )
+    optional = replace(columns, named={}, remembered={**columns.remembered, **columns.named})
+    return read_class_list(given, optional) or None
 
 # %% ../../nbs/09_commands/03_options.ipynb #5a186e70
 def read_settings(args: Namespace) -> dict[str, list[object]]:

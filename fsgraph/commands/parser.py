@@ -4,10 +4,10 @@
 
 # %% auto #0
 __all__ = ['DEFAULT_LEARNER', 'path', 'integer', 'number', 'switch', 'TAXONOMY_FLAGS', 'GRAPH_FLAGS', 'LABEL_TEXT', 'ENCODER',
-           'SIZE', 'LAYOUT', 'several', 'UNLABELLED_COLUMN_FLAGS', 'COARSE_COLUMN', 'COLUMN_FLAGS', 'setting',
-           'LONG_RUN_FLAGS', 'SEED', 'DEVICE', 'JSON', 'REPORT', 'EVALUATE', 'EMBED', 'GRAPH', 'MODEL', 'CLASSES',
-           'FIT', 'TUNE', 'PREDICT', 'SCORE', 'UPDATE', 'SUGGEST', 'AUDIT', 'TRAIN', 'REPRODUCE', 'DATA', 'COMMANDS',
-           'one_of', 'parse_way', 'parse_minutes', 'parse_setting', 'Flag', 'Command']
+           'SIZE', 'LAYOUT', 'several', 'UNLABELLED_COLUMN_FLAGS', 'COARSE_COLUMN', 'SET_FLAGS', 'COLUMN_FLAGS',
+           'setting', 'LONG_RUN_FLAGS', 'SEED', 'DEVICE', 'JSON', 'REPORT', 'EVALUATE', 'EMBED', 'GRAPH', 'MODEL',
+           'CLASSES', 'FIT', 'TUNE', 'PREDICT', 'SCORE', 'UPDATE', 'SUGGEST', 'AUDIT', 'TRAIN', 'REPRODUCE', 'DATA',
+           'COMMANDS', 'one_of', 'parse_way', 'parse_minutes', 'parse_separator', 'parse_setting', 'Flag', 'Command']
 
 # %% ../../nbs/09_commands/02_parser.ipynb #0f337df3
 from argparse import ArgumentParser, ArgumentTypeError
@@ -46,6 +46,13 @@ def parse_minutes(text: str) -> float:
     raise ArgumentTypeError(f"must be a number from 0 up, not {text!r}")
 
 # %% ../../nbs/09_commands/02_parser.ipynb #67265f79
+def parse_separator(text: str) -> str:
+    """The value of `--label-separator`. A tab or a line break may be written as in Python."""
+    if not text:
+        raise ArgumentTypeError("must be one or more characters, such as '|'")
+    return {r"\t": "\t", r"\n": "\n"}.get(text, text)
+
+
 def _parse_value(text: str) -> object:
     for number_type in (int, float):
         with suppress(ValueError):
@@ -120,6 +127,14 @@ UNLABELLED_COLUMN_FLAGS = [
 COARSE_COLUMN = Flag(
     "--coarse-column C", "for rows with no label: a node that their class is under"
 )
+SET_FLAGS = [
+    Flag(
+        "--label-separator CHAR",
+        "each input has a set of labels, with this between them",
+        type=parse_separator,
+    ),
+    switch("--empty-is-unlabelled", "with sets, a row with no label is not labelled yet"),
+]
 COLUMN_FLAGS = [
     Flag("--label-column C", "the column of labels (default: label)"),
     *UNLABELLED_COLUMN_FLAGS,
@@ -224,6 +239,7 @@ FIT = [
     switch("--no-names", "do not use the classes' names, or the taxonomy's other texts"),
     JSON,
     *COLUMN_FLAGS,
+    *SET_FLAGS,
     COARSE_COLUMN,
     *GRAPH_FLAGS,
     LABEL_TEXT,
@@ -247,6 +263,7 @@ TUNE = [
     number("--passes N", "over the inputs (default: from 6 for few to 1 for many)"),
     CLASSES,
     *COLUMN_FLAGS,
+    *SET_FLAGS,
     COARSE_COLUMN,
     *GRAPH_FLAGS,
     SEED,
@@ -261,7 +278,7 @@ PREDICT = [
         "or - to answer each line of standard input",
         nargs="+",
     ),
-    integer("--top K", "labels per input (default: 3)", default=3),
+    integer("--top K", "labels per input (default: 3, or for sets those that are best for F1)"),
     number("--sure P", "also give the deepest ancestor whose probability is at least P"),
     number(
         "--reject RATE", "turn away unfamiliar inputs, and with them this share of true members"
@@ -281,7 +298,7 @@ SCORE = [
     path("source SOURCE", _SOURCE_HELP),
     path("--against MODEL", "also give the paired difference from this model"),
     path("-o --out MISTAKES", "write the mistakes as a table"),
-    integer("--top K", "also report top-K accuracy (default: 5)", default=5),
+    integer("--top K", "the depth of top-K accuracy or R-precision (default: 5)", default=5),
     number("--precision P", "report the coverage at this precision (default: 0.9)", default=0.9),
     number(
         "--reject RATE",
@@ -289,6 +306,7 @@ SCORE = [
         default=0.05,
     ),
     *COLUMN_FLAGS,
+    *SET_FLAGS,
     DEVICE,
     JSON,
     REPORT,
@@ -310,6 +328,7 @@ UPDATE = [
     CLASSES,
     JSON,
     *COLUMN_FLAGS,
+    *SET_FLAGS,
     COARSE_COLUMN,
     *GRAPH_FLAGS,
     LABEL_TEXT,
@@ -321,7 +340,7 @@ SUGGEST = [
     path("source POOL", "unlabelled rows: a table, a .txt file, a folder or a feature set"),
     integer("-n N", "how many rows (default: 100)", default=100),
     path("-o --out OUT.csv", "the sheet to write, as predict -o does", required=True),
-    integer("--top K", "labels per row (default: 3)", default=3),
+    integer("--top K", "labels per row (default: as for predict)"),
     *UNLABELLED_COLUMN_FLAGS,
     DEVICE,
 ]

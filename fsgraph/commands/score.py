@@ -14,15 +14,15 @@ from typing import Any
 from ..basics.errors import InputError
 from ..basics.writers import write_table
 from ..classifier.estimator import GraphClassifier
-from .options import note, read_columns
-from .reading import load_classifier, open_examples, rows_to_learn
+from .options import note
+from .reading import columns_for, load_classifier, open_examples, rows_to_learn
 
 # %% ../../nbs/09_commands/09_score.ipynb #c4608de9
 def _read(args: Namespace, path: Path) -> tuple[GraphClassifier, dict[str, Any]]:
     """A saved classifier, and the test rows as it reads them."""
     classifier = load_classifier(path, args.device)
     model = classifier.model_
-    source = open_examples(model, args.source, "test", read_columns(args, model.table_columns))
+    source = open_examples(model, args.source, "test", columns_for(model, args))
     return classifier, rows_to_learn(source)
 
 

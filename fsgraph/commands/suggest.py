@@ -12,7 +12,7 @@ from typing import Any
 
 import numpy as np
 
-from ..basics.errors import InputError, require_count
+from ..basics.errors import InputError
 from ..basics.formats import split_sheet
 from ..classifier.maintenance.suggest import rows_to_label
 from ..classifier.model import Model
@@ -63,9 +63,9 @@ def run(args: Namespace) -> None:
     if not split_sheet(args.source)[0].exists():
         raise InputError(f"There is no pool at {args.source}. Give a file or a folder.")
     model = load_classifier(args.model, args.device).model_
-    require_count(1, top=args.top)
+    answerer = Answerer(model, Namespace(top=args.top, **_PREDICT_FLAGS))
     block = _chosen_block(model, args)
-    answers = list(Answerer(model, Namespace(top=args.top, **_PREDICT_FLAGS))(block))
+    answers = list(answerer(block))
 
     sheet = Sheet(model, args.out, [] if block.are_stored else block.items[:1], answers[0])
     write_sheet(args.out, sheet.types, map(sheet.row, block.items, answers))

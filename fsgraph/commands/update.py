@@ -13,7 +13,7 @@ from dataclasses import replace
 from pathlib import Path
 from typing import Any
 
-from ..basics.errors import InputError, listed
+from ..basics.errors import InputError, listed, require_choice
 from ..basics.tables import no_header, open_table
 from ..basics.writers import from_text
 from ..classifier.classes import Settings, all_classes
@@ -24,12 +24,20 @@ from ..classifier.maintenance.edits import labels_like
 from ..classifier.model import Model
 from .corrections import Corrections
 from .items import input_part
-from .options import read_classes, read_columns, read_graph
-from .reading import load_classifier, open_examples, required_encoder, rows_to_learn
+from .options import read_classes, read_graph
+from fsgraph.commands.reading import (
+    columns_for,
+    load_classifier,
+    open_examples,
+    required_encoder,
+    rows_to_learn,
+)
 from .sheets import is_sheet, open_sheet
 from ..data.columns import Columns
 from ..data.feature_files import is_feature_file
 from ..data.folders import folder_tree, folders_of
+from ..data.label_lists import split_cell
+from ..data.labels import flattened
 from ..encoders.label_text import label_vectors
 from ..graphs.label_graph import LabelGraph
 from ..graphs.matching import as_mapping
@@ -62,6 +70,29 @@ def _read_pairs(path: Path | None, headers: Sequence[tuple[str, str]]) -> dict[s
     return dict(zip(table[key], table[value]))
 
 # %% ../../nbs/09_commands/13_update.ipynb #cdb5b038
+def _relabelling(model: Model, path: Path | None, columns: Columns) -> dict[str, Any] | None:
+    """The new label, or the new set of labels, by the example's id."""
+    if path is None or model.sets is None:
+        return _read_pairs(path, RELABEL_HEADERS)
+
+    audit = open_table(path, {"example", "problem", "label"}.issubset)
+    if audit is None:
+        cells = _read_pairs(path, RELABEL_HEADERS) or {}
+        return {id_: split_cell(cell, columns.label_separator) for id_, cell in cells.items()}
+
+    examples = model.corpus.examples
+    held = dict(zip(map(str, examples.ids), examples.labels))
+    sets: dict[str, set[str]] = {}
+    for row in audit.frame().map(from_text).itertuples():
+        require_choice("problem", row.problem.casefold(), ["missing", "wrong"])
+        labels = sets.setdefault(row.example, set(map(str, held.get(row.example, ()))))
+        if row.problem.casefold() == "missing":
+            labels.add(row.label)
+        else:
+            labels.discard(row.label)
+    return sets
+
+
 def _read_sheet(path: Path | None, columns: Columns, classes: list[Any]) -> Corrections | None:
     """None unless the path is that of a sheet of answers."""
     if path is None or path.is_dir() or is_feature_file(path, columns):
@@ -103,7 +134,7 @@ def _label_text(
     settings = _coming_settings(model, args, graph)
     if isinstance(classes, str):
         settings = replace(settings, classes=classes)
-    more = [label for label in labels if label is not None]
+    more = flattened(label for label in labels if label is not None)
     more += classes if isinstance(classes, list) else []
     held = model.classes.labels
     every_label = all_classes(settings, [*held, *labels_like(more, held)])
@@ -115,14 +146,15 @@ def _label_text(
 # %% ../../nbs/09_commands/13_update.ipynb #2ca4fdab
 def _print_changes(classifier: GraphClassifier, args: Namespace, sheets: list[Corrections]) -> None:
     counts = classifier.counts_
+    examples = classifier.model_.size
     if args.json:
-        sizes = {"classes": len(counts), "examples": int(counts.sum())}
+        sizes = {"classes": len(counts), "examples": examples}
         changes: dict[str, Any] = {"changes": classifier.changes_}
         if sheets:
             changes["sheets"] = {str(sheet.path): sheet.counts for sheet in sheets}
         print(json.dumps(sizes | changes | (classifier.report_ or {}), indent=1))
         return
-    print(f"Wrote {args.out}: {len(counts):,} classes from {counts.sum():,} examples.\n")
+    print(f"Wrote {args.out}: {len(counts):,} classes from {examples:,} examples.\n")
     print(*sheets, changes_in_words(classifier.changes_), sep="\n")
     print(f"\n{classifier.summary()}")
 
@@ -131,7 +163,7 @@ def run(args: Namespace) -> None:
     """Update a saved model, save it, and say what changed."""
     classifier = load_classifier(args.model, args.device)
     model = classifier.model_
-    columns = read_columns(args, model.table_columns)
+    columns = columns_for(model, args)
     classes = read_classes(args.classes, columns)
     graph = read_graph(args, args.graph)
     rename = _read_pairs(args.rename, RENAME_HEADERS)
@@ -153,7 +185,7 @@ def run(args: Namespace) -> None:
 
     relabelling = _read_sheet(args.relabel, columns, meant)
     if relabelling is None:
-        relabel = _read_pairs(args.relabel, RELABEL_HEADERS)
+        relabel = _relabelling(model, args.relabel, columns)
     else:
         labels = relabelling.labels(settings, keep_unknown=args.keep_unknown)
         relabel = _labels_by_id(relabelling, labels)

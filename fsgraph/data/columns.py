@@ -22,14 +22,15 @@ from ..basics.errors import InputError, listed
 from fsgraph.basics.formats import (
     PARQUET,
     TABLE_FORMATS,
+    ListText,
     Rows,
-    Several,
     cell_text,
     format_of,
     read_lines,
 )
 from ..basics.tables import Table, column_key, no_header, open_table, table_in_rows
 from .images import is_image
+from .label_lists import as_cell, read_label_cells
 
 # %% ../../nbs/02_data/12_columns.ipynb #a8600da6
 PARTS = ("label", "coarse", "text", "path", "id", "split", "role")
@@ -43,6 +44,14 @@ class Columns:
 
     named: Mapping[str, Sequence[str]] = field(default_factory=dict)  # these must be there
     remembered: Mapping[str, Sequence[str]] = field(default_factory=dict)
+    label_separator: str | None = None
+    empty_is_unlabelled: bool = False  # where there is a separator
+
+    def labels(self, cells: Sequence[str]) -> list[str]:
+        """Each cell of a column of labels, as one label or as a written list."""
+        return read_label_cells(
+            cells, self.label_separator, empty_is_unlabelled=self.empty_is_unlabelled
+        )
 
     @classmethod
     def of(cls, **headings: str | Sequence[str] | None) -> "Columns":
@@ -108,9 +117,6 @@ def _fasttext_rows(path: Path) -> Rows:
         yield line, [labels, _FASTTEXT_LABEL.sub("", text).strip()]
 
 # %% ../../nbs/02_data/12_columns.ipynb #a772c079
-_LIST_OF_ONE = re.compile(r"""^\[(?:'([^']*)'|"([^"]*)"|)\]$""")
-
-
 def class_names(path: Path) -> dict[str, dict[str, str]]:
     """For each heading under which a Parquet file has numbers for classes, the name of each."""
     import pyarrow.parquet
@@ -119,6 +125,9 @@ def class_names(path: Path) -> dict[str, dict[str, str]]:
     names = {}
     with suppress(LookupError, ValueError, TypeError):  # it is not from the hub
         for heading, feature in json.loads(notes[b"huggingface"])["info"]["features"].items():
+            if isinstance(feature, list):  # a list of classes, in the older of two forms
+                (feature,) = feature
+            feature = feature.get("feature", feature)
             if "names" in feature:
                 numbered = {str(code): str(name) for code, name in enumerate(feature["names"])}
                 names[heading] = numbered | {"-1": ""}
@@ -126,12 +135,9 @@ def class_names(path: Path) -> dict[str, dict[str, str]]:
 
 
 def _label(cell: str, label_of: Mapping[str, str]) -> str:
-    if isinstance(cell, Several):
-        raise InputError(
-            f"An example has several labels: {listed(cell.split('|'))}. "
-            "It can have only one, so keep the main one."
-        )
-    return label_of.get(cell, _LIST_OF_ONE.sub(r"\1\2", cell))
+    if isinstance(cell, ListText):
+        return as_cell(label_of.get(item, item) for item in cell.items)
+    return label_of.get(cell, cell)
 
 # %% ../../nbs/02_data/12_columns.ipynb #f258eaa7
 def joined(cells: Iterable[str]) -> str:

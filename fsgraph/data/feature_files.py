@@ -129,6 +129,12 @@ def _stacked(path: Path, vectors: np.ndarray) -> np.ndarray:
     return np.stack(list(vectors))
 
 
+def _named(cell: Any, label_of: dict[str, str]) -> Any:
+    if isinstance(cell, np.ndarray):
+        return [_named(code, label_of) for code in cell]
+    return label_of.get(str(cell), cell)
+
+
 def _parquet_arrays(path: Path, columns: Columns) -> Arrays:
     import pyarrow.parquet
 
@@ -145,7 +151,7 @@ def _parquet_arrays(path: Path, columns: Columns) -> Arrays:
     arrays = {name: as_objects(frame[name]) for name in frame.columns.difference(spare)}
     for name, label_of in class_names(path).items():
         if name in arrays:
-            arrays[name] = as_objects([label_of.get(str(code), code) for code in arrays[name]])
+            arrays[name] = np.fromiter((_named(cell, label_of) for cell in arrays[name]), object)
     if numbers:
         return arrays | {"features": frame[numbers].to_numpy(np.float32, na_value=np.nan)}
     return arrays | {name: _stacked(path, frame[name].to_numpy()) for name in vectors}

@@ -24,7 +24,9 @@ from ..basics.errors import InputError, listed
 from ..basics.storage import FORMAT_VERSIONS, atomic
 from .columns import Columns
 from .feature_files import read_feature_file
+from .label_lists import as_cell, sets_in
 from fsgraph.data.labels import (
+    LISTS,
     as_objects,
     is_integer,
     is_missing,
@@ -140,11 +142,19 @@ def division(
     return {"split": parts}, {"trained_part": "base"} if speak_of_training else {}
 
 # %% ../../nbs/02_data/01_features.ipynb #6d4494f8
+def _stored_labels(labels: Any) -> Any:
+    """Single labels, or written lists if some row of a column has several."""
+    is_a_column = isinstance(labels, list) or (labels.ndim == 1 and labels.dtype == object)
+    if is_a_column and any(isinstance(one, LISTS) and len(one) > 1 for one in labels):
+        return [as_cell(one) if isinstance(one, LISTS) else one for one in labels]
+    return single_labels(labels)
+
+
 def stored_fields(path: Path, columns: Columns, *, with_labels: bool = True) -> dict[str, Any]:
     """The arguments of the feature set in a file. Its labels may be left unread."""
     found = read_feature_file(path, columns, with_labels=with_labels)
     rows = len(found["features"])
-    found["labels"] = single_labels(found.get("labels", np.full(rows, NO_LABEL)))
+    found["labels"] = _stored_labels(found.get("labels", np.full(rows, NO_LABEL)))
     if "split" not in found:
         return found
     parts = _as_column("split", found["split"], rows).tolist()
@@ -239,6 +249,8 @@ def has_integer_labels(data: FeatureSet) -> bool:
 
 def labelled(data: FeatureSet) -> FeatureSet:
     """The rows that have a label, with a warning if there are others."""
+    if sets_in(data.classes) is not None:
+        raise InputError("These examples have sets of labels, and an episode needs one for each.")
     warn_of_odd_labels(data.classes)
     has_label = data.labels != NO_LABEL
     if has_label.all():

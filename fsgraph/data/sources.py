@@ -26,6 +26,7 @@ from .feature_files import is_feature_file
 from .features import NO_LABEL, PART_NAMES, ROLES, FeatureSet, division, stored_fields
 from .folders import Folder, folder_labels
 from .images import files_under, is_image, visible
+from .label_lists import split_cell
 
 # %% ../../nbs/02_data/10_sources.ipynb #60b11b4e
 @dataclass(frozen=True)
@@ -225,6 +226,9 @@ def read_examples(
         lines = listed(table.index[is_blank])
         raise InputError(f"{path} has no {part} on lines {lines}. Fill it in, or remove them.")
 
+    is_coarse = (table.label == NO_LABEL) & (table.get("coarse", "") != "")
+    table.loc[~is_coarse, "label"] = headings.labels(list(table.label[~is_coarse]))
+
     source = Source(
         "image" if part == "path" else "text",
         items=_existing_images(path, table.path) if part == "path" else list(table.text),
@@ -297,6 +301,8 @@ def open_source(
         if headings.named.keys() & {*INPUT_PARTS, "coarse"}:
             require_no_columns(path, headings)
         source = open_features(path, headings)
+        if headings.label_separator is not None:
+            source = replace(source, labels=np.array(headings.labels(source.labels.tolist())))
     else:
         source = read_source(path, headings)
     if role:
@@ -329,13 +335,14 @@ def _labels_in(path: Path, headings: Columns) -> list[str]:
         if not _may_be_a_list(path, headings):
             raise
         return [line.strip() for line in read_lines(path)]
-    return list(table.frame().label)
+    return replace(headings, empty_is_unlabelled=True).labels(list(table.frame().label))
 
 
 def read_class_list(path: Path, headings: Columns | None = None) -> list[str]:
     """The distinct labels of a source, or of a list of classes."""
-    labels = _labels_in(path, headings or Columns())
-    return [label for label in dict.fromkeys(labels) if label != NO_LABEL]
+    cells = _labels_in(path, headings or Columns())
+    labels = [label for cell in dict.fromkeys(cells) for label in split_cell(cell, None)]
+    return list(dict.fromkeys(labels))
 
 
 def read_labels(path: Path, headings: Columns | None = None) -> list[str]:

@@ -13,6 +13,7 @@ from itertools import combinations
 from typing import Self
 
 import numpy as np
+import pandas as pd
 from scipy.optimize import minimize_scalar
 from scipy.special import log_softmax
 
@@ -89,11 +90,17 @@ class Validation:
         points = points_with(self.model, x, self.split.hidden)
         predictor = Predictor(points, fitted.families, fitted.blend)
         rows = points.corpus[self.split.tested]
-        truth = rows.codes(self.model.classes.labels)
+        truth = rows.indicators(self.model.classes.labels)
         blocks = predictor.scores(rows.x, rows.contents)
         logits = np.concatenate([block.logits for block in blocks])
-        is_right = 100.0 * (logits.argmax(1) == truth)
-        return Marks(score_of(logits, truth), is_right, predictor.counts[truth] == 0)
+        is_right = 100 * truth[np.arange(len(rows)), logits.argmax(1)]
+
+        # Of a set of labels, one is scored, against the classes that the row lacks.
+        scored = truth.indices[truth.indptr[:-1] + np.arange(len(rows)) % np.diff(truth.indptr)]
+        row, code = truth.nonzero()
+        is_another = code != scored[row]
+        logits[row[is_another], code[is_another]] = -np.inf
+        return Marks(score_of(logits, scored), is_right, truth @ predictor.counts == 0)
 
     @cached_property
     def untuned(self) -> Marks:
@@ -117,7 +124,8 @@ def _folds_as_splits(points: Points) -> list[Split]:
     splits = []
     for fold in draw_folds(examples, most_tested=FOLDS * len(examples)):  # so none is cut short
         tested = np.random.default_rng(0).permutation(fold.tested)[:MOST_TESTED]
-        splits.append(Split(examples.places[tested], examples.places[~fold.is_kept]))
+        hidden = pd.unique(examples.places[~fold.is_kept])
+        splits.append(Split(pd.unique(examples.places[tested]), hidden))
     return splits
 
 
@@ -144,7 +152,7 @@ def _split_of_examples(model: Model) -> Split:
     examples = model.points.examples
     can_be_spared = ~examples.is_disputed & (model.points.names is not None)
     count = int(LARGEST_SHARE * len(examples))
-    places = examples[can_be_spared].unseen.sample(count).places
+    places = pd.unique(examples[can_be_spared].unseen.sample(count).places)
     return Split(places, places)
 
 

@@ -32,6 +32,7 @@ class Lessons:
 
     rows: Corpus
     candidates: sparse.csr_array  # [rows, classes]
+    other_labels: sparse.csr_array  # [rows, classes]; an input with a set has a row for each label
     are_texts: bool  # or else the rows' contents are pictures' paths
 
     @classmethod
@@ -43,12 +44,18 @@ class Lessons:
             kinds[Kind.NAME] = points.geometry.weight_for(points.names.trust)
         places, weights = replace(points, withheld=hidden).weighed(kinds)
         examples = points.examples.without(hidden)
+        one_hot = sparse.eye_array(examples.classes, dtype=np.float32, format="csr")
+        own = one_hot[examples.codes]
+        candidates = sparse.vstack([own, points.candidates(places)], format="csr")
+        other_labels = 0 * own if examples.sets is None else examples.sets[examples.groups] - own
+        other_labels.resize(candidates.shape)
+
         places = np.append(examples.places, places)
         weights = np.append(examples.trust, weights)
         rows = replace(points.corpus[places], weights=weights)
-        candidates = points.candidates(places)
         has_a_class = candidates.sum(1) > 0
-        return cls(rows[has_a_class], candidates[has_a_class], model.reads_texts)
+        kept = [part[has_a_class] for part in (rows, candidates, other_labels)]
+        return cls(kept[0], kept[1], kept[2], model.reads_texts)
 
     @cached_property
     def codes(self) -> np.ndarray:

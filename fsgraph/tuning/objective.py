@@ -59,9 +59,13 @@ class Memory(nn.Module):
         to_own = (z * F.normalize(of_the_others)).sum(1, keepdim=True)
         return cosines.scatter(1, own[:, None], to_own)
 
-    def neighbour_losses(self, z: Tensor, rows: Tensor, is_candidate: Tensor) -> Tensor:
-        """`[rows]`, from their candidate classes `[rows, classes]`."""
+    def neighbour_losses(
+        self, z: Tensor, rows: Tensor, is_candidate: Tensor, is_spared: Tensor | None = None
+    ) -> Tensor:
+        """`[rows]`, from their candidates `[rows, classes]`. Spared classes take no part."""
         is_other = (self.weights > 0).repeat(len(rows), 1).scatter(1, rows[:, None], False)
+        if is_spared is not None:
+            is_other &= ~is_spared[:, self.codes]
         logits = (NEIGHBOUR_SCALE * z @ self.vectors.T).masked_fill(~is_other, _LEFT_OUT)
         return candidates_loss(logits, is_candidate[:, self.codes] & is_other)
 
@@ -121,8 +125,11 @@ class Tuning(Objective):
     def loss(self, z: Tensor, rows: Tensor, is_candidate: Tensor) -> Tensor:
         """The mean of ℓ."""
         logits = CENTROID_SCALE * self.memory.centroid_cosines(z, rows)
-        losses = candidates_loss(logits, is_candidate)
-        losses = losses + NEIGHBOUR_WEIGHT * self.memory.neighbour_losses(z, rows, is_candidate)
+        other_labels = self.lessons.other_labels[rows.cpu().numpy()]
+        is_spared = torch.from_numpy(other_labels.toarray() > 0).to(z.device)
+        losses = candidates_loss(logits.masked_fill(is_spared, _LEFT_OUT), is_candidate)
+        of_neighbours = self.memory.neighbour_losses(z, rows, is_candidate, is_spared)
+        losses = losses + NEIGHBOUR_WEIGHT * of_neighbours
         losses = losses + ANCHOR_WEIGHT * (1 - (z * self.untuned[rows]).sum(1))
         return (self.weights[rows] * losses).mean()
 

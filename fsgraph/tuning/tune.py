@@ -34,6 +34,7 @@ from fsgraph.classifier.inputs.arguments import (
     without_empty_rows,
 )
 from ..classifier.inputs.assembly import digest_of, recorded_digests
+from ..classifier.inputs.sets import holds_sets
 from ..classifier.model import Model
 from ..data.images import is_image
 from ..data.pictures import open_image
@@ -80,7 +81,10 @@ def tune(
     y = [] if y is None and is_empty(texts) else y
     if y is None and coarse is None:
         raise InputError("Give the texts' labels as y, or leave the texts out.")
-    rows = labelled_rows(y, None, ids_in(texts, None), coarse=coarse)
+    set_columns = None
+    if holds_sets(y):
+        set_columns = [] if classes is None or isinstance(classes, str) else classes
+    rows = labelled_rows(y, None, ids_in(texts, None), coarse=coarse, set_columns=set_columns)
     inputs = _inputs_to_learn(texts, rows)
     graph = None if graph is None else as_graph(graph)
     if classes is None:
@@ -164,7 +168,7 @@ def _having_seen(record: TuningRecord, model: Model, rows: Corpus) -> TuningReco
     blends = [model.predictor.blend, model.predictor.wordless, *model.blends_before.values()]
     return replace(
         record,
-        classes=sorted({*record.classes, *map(str, rows.examples.labels)}),
+        classes=sorted({*record.classes, *map(str, rows.example_labels)}),
         inputs=digests(record.inputs, LABELLED_INPUTS),
         passages=digests(record.passages, TEXTS),
         blends=[blend.weights for blend in blends if blend is not None],
@@ -185,7 +189,7 @@ MOST_LEAVES = 20_000  # more than NAICS, ESCO or a shop's categories have
 
 def usual_classes(settings: Settings, rows: Corpus) -> str | None:
     """`"leaves"`, or None for those of the examples alone."""
-    labels = set(rows.examples.labels)
+    labels = set(rows.example_labels)
     if settings.graph is None:
         return None
     taxonomy = settings.graph.taxonomy

@@ -25,9 +25,17 @@ from ...basics.errors import InputError, listed
 from ...basics.formats import cell_text
 from ...basics.tables import column_key
 from ..corpus import Corpus, Kind
+from .sets import label_sets
 from ...data.columns import MANY_NUMBERS, Columns, frame_places, frame_rows, joined
 from ...data.features import PART_NAMES
-from ...data.labels import as_objects, is_missing, label_column, present, single_labels
+from fsgraph.data.labels import (
+    as_objects,
+    flattened,
+    is_missing,
+    label_column,
+    present,
+    single_labels,
+)
 from ...encoders.model_encoder import ModelEncoder
 
 # %% ../../../nbs/07_classifier/inputs/01_arguments.ipynb #b2603287
@@ -236,17 +244,29 @@ def _checked_coarse(coarse: Any, rows: int) -> np.ndarray:
     return nodes
 
 
+def _single_labels(y: Any) -> np.ndarray:
+    singles = single_labels(y)
+    is_a_matrix = getattr(y, "ndim", 1) > 1  # of one column, which scikit-learn warns of
+    return column_or_1d(as_objects(from_tensor(y if is_a_matrix else singles)), warn=True)
+
+
 def labelled_rows(
-    y: Any, sample_weight: Any, ids: Any, first_id: int = 0, coarse: Any = None
+    y: Any,
+    sample_weight: Any,
+    ids: Any,
+    first_id: int = 0,
+    coarse: Any = None,
+    set_columns: Sequence[Any] | None = None,
 ) -> Corpus:
-    """A row for each label, with an `x` of no width. Rows with no id count from `first_id`."""
+    """A row for each label, with an `x` of no width. Rows with no id count from `first_id`.
+
+    With `set_columns`, each has a set of labels. They are an indicator matrix's classes, if any.
+    """
     if y is None and coarse is not None:
         y = [None] * len(coarse)
     if y is None:
         raise InputError("GraphClassifier requires y to be passed, but the target y is None.")
-    singles = single_labels(y)
-    is_a_matrix = getattr(y, "ndim", 1) > 1  # of one column, which scikit-learn warns of
-    given = column_or_1d(as_objects(from_tensor(y if is_a_matrix else singles)), warn=True)
+    given = _single_labels(y) if set_columns is None else label_sets(from_tensor(y), set_columns)
     missing = is_missing(given)
     nodes = np.where(missing, _checked_coarse(coarse, len(given)), np.array(None))
     is_coarse = pd.notna(nodes)
@@ -261,9 +281,10 @@ def labelled_rows(
         )
 
     labels = present(given, missing)
-    assert_all_finite(labels, input_name="y")
+    each_label = labels if set_columns is None else np.array(flattened(labels))
+    assert_all_finite(each_label, input_name="y")
     with warnings.catch_warnings(action="ignore"):  # it takes many small classes for regression
-        check_classification_targets(labels)
+        check_classification_targets(each_label)
 
     weights = _checked_weights(sample_weight, len(given))
     ids, has_own_id = _checked_ids(ids, len(given), first_id)

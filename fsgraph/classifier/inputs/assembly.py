@@ -201,14 +201,17 @@ def assemble(classes: Classes, encoder: ModelEncoder | None, *parts: Corpus) -> 
         return sum((part.of_kind(kind) for kind in kinds for part in parts), EMPTY)
 
     examples = rows_of(Kind.EXAMPLE)
-    labels = classes.labels.astype(object)[examples.codes(classes.labels)]  # so that 1.0 is 1
+    labels = examples.labels
+    if not examples.has_sets:
+        labels = classes.labels.astype(object)[examples.codes(classes.labels)]  # so that 1.0 is 1
     coarse = rows_of(Kind.COARSE)
     ids = distinct_ids(examples + coarse)
     examples = replace(examples, labels=labels, ids=ids[: len(examples)])
     coarse = replace(coarse, ids=ids[len(examples) :])
     are_texts = encoder is not None and encoder.identity.modality == "text"
     examples = copies_among(examples, are_texts=are_texts)
-    _warn_of_disputes(examples)
+    if not examples.has_sets:
+        _warn_of_disputes(examples)
     if len(coarse) > 0:
         warn_of_idle_rows(coarse, classes)
         coarse = _ranked_coarse(coarse, examples, are_texts=are_texts)

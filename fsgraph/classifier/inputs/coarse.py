@@ -17,6 +17,7 @@ import numpy as np
 from ...basics.errors import InputError, listed
 from ..classes import Classes, Settings, all_classes
 from ..corpus import Corpus, Kind
+from ...data.labels import members
 from ...graphs.matching import match, require_whole_codes, with_nearest
 
 # %% ../../../nbs/07_classifier/inputs/05_coarse.ipynb #1d91cedd
@@ -101,7 +102,7 @@ def with_splits(
     before: Settings, settings: Settings, classes: list[Any], named: list[Any], labels: set[Any]
 ) -> Settings:
     """`settings`, with some `classes` split. The update has `named` some, and brings `labels`."""
-    if settings.graph is None or settings.classes == "all":
+    if settings.graph is None or settings.classes == "all" or settings.multi_label:
         return replace(settings, split_nodes=[])
     taxonomy = settings.graph.taxonomy
     inner = {taxonomy.nodes[row].id for row in taxonomy.inner}
@@ -160,9 +161,9 @@ def is_implied(settings: Settings, held: Any, new: Any) -> bool:
     """Whether `new` is a coarse label that says no more than the label `held` does."""
     if not isinstance(new, Under) or settings.graph is None:
         return False
-    node = held.node if isinstance(held, Under) else settings.nodes_of([held]).get(str(held))
+    nodes = [held.node] if isinstance(held, Under) else settings.nodes_of(members(held)).values()
     taxonomy = settings.graph.taxonomy
-    return node is not None and node in taxonomy.row and taxonomy.is_under(node, new.node)
+    return any(node in taxonomy.row and taxonomy.is_under(node, new.node) for node in nodes)
 
 
 def still_coarse(classes: Classes, old: np.ndarray, labels: np.ndarray) -> np.ndarray:

@@ -21,7 +21,7 @@ from ...basics.tables import loosely
 from ..classes import Classes, Settings, sorted_labels
 from ..corpus import Corpus
 from .coarse import with_nodes
-from ...data.labels import warn_of_odd_labels
+from ...data.labels import replaced, warn_of_odd_labels
 from ...graphs.label_graph import LabelGraph
 from ...graphs.matching import match, require_whole_codes
 from ...graphs.wordnet import is_wordnet
@@ -67,8 +67,9 @@ def require_meant(settings: Settings, labels: Collection[str], classes: Collecti
                 several.append(label)
     if several:
         raise InputError(
-            f"These hold several labels: {listed(map(repr, several), 3)}. An example has one, "
-            "so keep the main one. If such a label is one class, list it among the classes."
+            f"These hold several labels: {listed(map(repr, several), 3)}. Say what separates "
+            "them (--label-separator), or in Python give a list for each row. If such a label is "
+            "one class, list it among the classes."
         )
     if settings.graph is not None:
         require_whole_codes(settings.graph.taxonomy, labels, settings.mapping or {}, classes)
@@ -141,7 +142,7 @@ def present_labels(
 
 def respelled(labels: Iterable[Any], new_label: Mapping[str, Any]) -> list[Any]:
     """The labels, each replaced if `new_label` has its text."""
-    return [new_label.get(str(label), label) for label in labels]
+    return [replaced(label, new_label) for label in labels]
 
 # %% ../../../nbs/07_classifier/inputs/02_label_checks.ipynb #e9370296
 def read_labels(
@@ -150,7 +151,7 @@ def read_labels(
     """The settings with `more` classes, and the rows. `held` are the classes that are there."""
     more = sorted_labels(more).tolist()
     rows = with_nodes(rows, settings)
-    counts = Counter(rows.examples.labels)
+    counts = Counter(rows.example_labels)
     # An update's labels may be texts and numbers, until they are given the type of the classes.
     of_rows = sorted(counts, key=lambda label: (-counts[label], isinstance(label, str), label))
     meant = {str(label) for label in [*held, *more, *settings.listed_classes]}
@@ -172,7 +173,7 @@ def with_class_labels(rows: Corpus, classes: Classes, former: Mapping[str, Any])
     """The rows, each with the label of its class. A label that is of no class stays as it is."""
     settings = classes.settings
     held = {str(label): label for label in classes.labels.tolist()}
-    given = list(dict.fromkeys(rows.examples.labels))
+    given = list(dict.fromkeys(rows.example_labels))
     present = respelled(given, present_labels(settings, given, held, former))
     distinct = dict.fromkeys(map(str, present))
     require_meant(settings, distinct, held)

@@ -40,10 +40,10 @@ MOST_COMPARED = 2000
 
 
 def compare(before: Model, after: Model, renamed: Mapping[str, Any]) -> dict[str, Any] | None:
-    """Both accuracies and their paired gain, unless there are too few examples."""
+    """Both accuracies and their paired gain, unless the examples are too few, or have sets."""
     examples = after.points.examples
     folds = list(draw_folds(examples, MOST_COMPARED))
-    if not folds or after.corpus.lacks_examples:
+    if not folds or after.corpus.lacks_examples or after.sets is not None:
         return None
     _, old_keys, keys = input_keys(History(), before.corpus.examples, after.corpus.examples)
 
@@ -95,7 +95,7 @@ def _ancestors_by_class(classes: Classes) -> dict[Any, set[str]]:
 
 
 def _count_labelled(model: Model) -> int:
-    return int(model.counts.sum()) + len(model.corpus.places_of(Kind.COARSE))
+    return model.size + len(model.corpus.places_of(Kind.COARSE))
 
 
 def changes_between(

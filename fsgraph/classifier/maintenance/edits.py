@@ -20,7 +20,7 @@ from ..corpus import Corpus
 from ..inputs.arguments import from_tensor
 from ..inputs.label_checks import class_labels, require_meant, respelled
 from ..model import Model
-from ...data.labels import is_integer, is_single, label_column
+from ...data.labels import LabelSet, flattened, is_integer, is_single, label_column, replaced
 from ...graphs.taxonomy import Taxonomy
 
 # %% ../../../nbs/07_classifier/maintenance/02_edits.ipynb #b4fc29ee
@@ -87,19 +87,34 @@ def _renamings(rename: Any, merge: Any) -> dict[str, Any]:
     return renamings
 
 
+def _as_a_set(labels: Any) -> LabelSet:
+    return LabelSet([labels] if is_single(labels) else labels)
+
+
 class Edits:
     """The changes to what a model holds. Ids and old labels are text."""
 
-    def __init__(self, remove_ids: Any, relabel: Any, remove: Any, rename: Any, merge: Any) -> None:
+    def __init__(
+        self,
+        remove_ids: Any,
+        relabel: Any,
+        remove: Any,
+        rename: Any,
+        merge: Any,
+        are_sets: bool = False,
+    ) -> None:
         self.remove_ids = set(map(str, as_list(remove_ids)))
         self.relabel = {str(id_): label for id_, label in _pairs("relabel", relabel)}
+        if are_sets:
+            self.relabel = {id_: _as_a_set(labels) for id_, labels in self.relabel.items()}
         self.remove = set(map(str, as_list(remove)))
         self.rename = _renamings(rename, merge)
 
-        new_labels = [*self.relabel.values(), *self.rename.values()]
+        given = flattened(self.relabel.values())
+        new_labels = [*given, *self.rename.values()]
         if not all(np.ndim(label) == 0 and pd.notna(label) and label != "" for label in new_labels):
             raise InputError("relabel, rename and merge must give each key one new label.")
-        both = self.remove & {*self.rename, *map(str, self.relabel.values())}
+        both = self.remove & {*self.rename, *map(str, given)}
         if both:
             raise InputError(
                 f"The classes {listed(map(repr, sorted(both)))} are to be removed, "
@@ -109,12 +124,13 @@ class Edits:
     def adapt_to(self, model: Model, settings: Settings) -> None:
         """Go over to the model's own labels, and merge the unmapped classes of one node."""
         classes = model.classes.labels.tolist()
-        require_meant(settings, set(map(str, self.relabel.values())), set(map(str, classes)))
-        named = [*self.remove, *self.rename, *self.relabel.values()]
+        given = flattened(self.relabel.values())
+        require_meant(settings, set(map(str, given)), set(map(str, classes)))
+        named = [*self.remove, *self.rename, *given]
         meant = by_repeated_names(model.settings, [*named, *self.rename.values()], classes)
         label_of = class_labels(model.settings, named, classes) | meant
         self.remove = {str(label_of[label]) for label in self.remove}
-        self.relabel = {id_: label_of[str(label)] for id_, label in self.relabel.items()}
+        self.relabel = {id_: replaced(label, label_of) for id_, label in self.relabel.items()}
         rename = {str(label_of[old]): meant.get(str(new), new) for old, new in self.rename.items()}
 
         going = {*self.remove, *rename}
@@ -148,11 +164,17 @@ class Edits:
                 f"The model has no example with the id {listed(map(repr, unknown))}. "
                 f"Its ids are {listed(map(repr, ids.tolist()), 3) or 'none'}."
             )
-        label_of_id = dict(zip(self.relabel, labels_like(self.relabel.values(), classes)))
-        held = zip(ids, examples.labels)
-        labels = np.array([label_of_id.get(id_, label) for id_, label in held], object)
-        goes = np.isin(ids, list(self.remove_ids)) | np.isin(labels.astype(str), list(self.remove))
-        labels[goes] = None
+        given = flattened(self.relabel.values())
+        typed = dict(zip(map(str, given), labels_like(given, classes)))
+        label_of_id = dict(zip(self.relabel, respelled(self.relabel.values(), typed)))
+
+        def edited(id_: str, label: Any) -> Any:
+            label = label_of_id.get(id_, label)
+            if isinstance(label, LabelSet):  # its input stays, with its other labels or with none
+                label = LabelSet(one for one in label if str(one) not in self.remove)
+            return None if id_ in self.remove_ids or str(label) in self.remove else label
+
+        labels = np.array(list(map(edited, ids, examples.labels)), object)
         return labels
 
 # %% ../../../nbs/07_classifier/maintenance/02_edits.ipynb #b22c25fe

@@ -14,8 +14,9 @@ import pandas as pd
 
 from ...basics.errors import require_choice, require_count
 from ...basics.vectors import blocks
-from ..decisions import Answers, softmax_within
+from ..decisions import Answers
 from ..fit import LATER_SOURCES
+from ..label_sets import SetAnswers
 from ..model import Model
 from ..predictor import Scores
 from ..signals.ancestors import Borrowing
@@ -27,13 +28,16 @@ QUERIES_AT_ONCE = 16  # whose cosines with a million examples take 64 MB
 def nearest_examples(model: Model, z: np.ndarray, count: int) -> Iterator[list[dict[str, Any]]]:
     """For each point, the `id`, `label`, `similarity` and `content` of the nearest, in order."""
     places = model.points.examples.places
-    count = min(count, len(places))
+    is_a_repeat = np.diff(places, prepend=-1) == 0  # an input has a point for each of its labels
+    count = min(count, int(np.sum(~is_a_repeat)))
     for block in blocks(len(z), QUERIES_AT_ONCE):
         for cosines in z[block] @ model.points.z[: len(places)].T:
+            cosines[is_a_repeat] = -np.inf
             found = cosines.argpartition(-count)[-count:] if count > 0 else places[:0]
             found = found[np.argsort(-cosines[found])]
             rows = model.corpus.examples[places[found]]
-            columns = zip(rows.ids, rows.labels, cosines[found].tolist(), rows.contents)
+            labels = rows.labels if model.sets is None else map(sorted, rows.labels)
+            columns = zip(rows.ids, labels, cosines[found].tolist(), rows.contents)
             yield [dict(zip(("id", "label", "similarity", "content"), row)) for row in columns]
 
 # %% ../../../nbs/07_classifier/maintenance/06_explain.ipynb #a9880206
@@ -58,20 +62,31 @@ def _logits_by_step(model: Model, scores: Scores) -> np.ndarray:
     return np.stack([beforehand, with_names, *reversed(last_first)], axis=1)
 
 
-def explanations(model: Model, answers: Answers, nearest: int = 3) -> list[dict[str, Any]]:
-    """For each input of a block, its `label` and `probability`, the `SOURCES`, and `nearest`."""
+def explanations(
+    model: Model, answers: Answers, nearest: int = 3, sets: list[np.ndarray] | None = None
+) -> list[dict[str, Any]]:
+    """For each input of a block, its `label` and `probability`, the `SOURCES`, and `nearest`.
+
+    For a set, `labels` has the same for each of its labels. They are the rule's, or else `sets`.
+    """
     model.require_examples("explain an answer")
     require_count(0, nearest=nearest)
-    scores = answers.scores
-    logits = _logits_by_step(model, scores)
+    by_step = _logits_by_step(model, answers.scores).swapaxes(0, 1)
+    probabilities = np.stack([answers.probabilities_from(logits) for logits in by_step], axis=-1)
+    if sets is None and isinstance(answers, SetAnswers):
+        sets = answers.sets()
+
+    def explained(row: int, code: int) -> dict[str, Any]:
+        of_label = probabilities[row, code]
+        answer = {"label": model.classes.labels[code].item(), "probability": of_label[-1]}
+        return answer | dict(zip(SOURCES, np.diff(of_label, prepend=0).tolist()))
 
     found = []
-    neighbours = nearest_examples(model, scores.queries.z, nearest)
-    for of_row, code, examples in zip(logits, answers.best, neighbours):
-        probabilities = softmax_within(of_row, answers.is_within)[:, code]
-        answer = {"label": model.classes.labels[code].item(), "probability": probabilities[-1]}
-        steps = dict(zip(SOURCES, np.diff(probabilities, prepend=0).tolist()))
-        found.append(answer | steps | {"nearest": examples})
+    neighbours = nearest_examples(model, answers.scores.queries.z, nearest)
+    for row, (code, examples) in enumerate(zip(answers.best, neighbours)):
+        found.append(explained(row, code) | {"nearest": examples})
+        if sets is not None:
+            found[-1]["labels"] = [explained(row, one) for one in sets[row]]
     return found
 
 # %% ../../../nbs/07_classifier/maintenance/06_explain.ipynb #6888dd35

@@ -16,7 +16,6 @@ import numpy as np
 
 from ...basics.errors import InputError, require_count
 from ...basics.vectors import blocks, is_table
-from ..decisions import answer
 from ..inputs.arguments import is_blank
 from ..model import Model
 from ...data.near_copies import wording
@@ -78,8 +77,7 @@ def _choose_among(model: Model, rows: list[Any], n: int) -> list[int]:
     else:
         assert model.encoder is not None
         x = model.encoder.embed(rows)
-    confidences = [block.probabilities.max(1) for block in answer(model.predictor, x, rows)]
-    doubts = 1 - np.concatenate(confidences)
+    doubts = np.concatenate([block.doubts for block in model.answer(x, rows)])
 
     space = model.points.space
     z = space(x).astype(np.float32)

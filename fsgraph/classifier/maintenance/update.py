@@ -119,14 +119,15 @@ class Update:
 
         is_changed = stays & (edited.labels.astype(str) != old.labels.astype(str))
         history = model.history.ready_for(old).with_past(old[~stays], are_gone=True)
-        self.history = history.with_past(old[is_changed], are_gone=False).with_renamed(self.renamed)
+        history = history.with_past(old[is_changed], are_gone=False)
+        self.history = history.with_renamed(self.renamed, are_sets=model.sets is not None)
 
     def admit(self, rows: Corpus, classes: Any) -> Corpus:
         """Take in more `classes`, and give the new rows the labels that their classes will have."""
         before = self.model.settings
         settings = without_lost_children(before, self.settings)
         added = [*settings.added_classes, *settings.listed_classes]
-        named = sorted({*by_their_labels(self.examples).examples.labels, *added})
+        named = sorted({*by_their_labels(self.examples).example_labels, *added})
         if isinstance(classes, str):
             settings = replace(settings, classes=classes, added_classes=added)
         settings = placed(settings, before, named)
@@ -136,20 +137,20 @@ class Update:
         more = [] if isinstance(classes, str) else as_list(classes)
         more = labels_like(class_labels(settings, more, held).values(), staying)
         whole = [*more, *self.renamed.values()]
-        settings = with_splits(before, settings, staying.tolist(), whole, set(rows.examples.labels))
+        settings = with_splits(before, settings, staying.tolist(), whole, set(rows.example_labels))
         self.examples = carried_over(self.examples, before, settings, [*staying.tolist(), *more])
 
-        rows = rows.relabelled(by_repeated_names(settings, rows.examples.labels, held))
+        rows = rows.relabelled(by_repeated_names(settings, rows.example_labels, held))
 
         # A label that an earlier update replaced is read as its successor, unless it is to return.
         former = {} if self.restore else self.model.former_labels
         former = {old: new for old, new in former.items() if old not in map(str, more)}
         former = dict(zip(former, respelled(former.values(), self.new_label)))
         former = present_labels(settings, sorted_labels(rows.labels).tolist(), held, former)
-        self.counts["former_labels_read"] = sum(str(one) in former for one in rows.examples.labels)
+        self.counts["former_labels_read"] = sum(str(one) in former for one in rows.example_labels)
         self.settings, rows = read_labels(settings, rows.relabelled(former), more, held)
 
-        labels = sorted(set(map(str, rows.examples.labels)))
+        labels = sorted(set(map(str, rows.example_labels)))
         gone = {*self.edits.remove, *self.edits.rename} - set(map(str, self.new_label.values()))
         returning = [repr(label) for label in labels if label in gone]
         if returning:

@@ -4,8 +4,8 @@
 
 # %% auto #0
 __all__ = ['LEFT_OUT', 'REJECTION_SHARES', 'MEASURE_NAMES', 'CLASSES_PRINTED', 'LEVELS_PRINTED', 'NAME_LETTERS', 'ABOUT_MEANS',
-           'MISTAKES_SHOWN', 'AUDIT_ROWS_SHOWN', 'title_of', 'as_text', 'summary_sections', 'mistakes_section',
-           'audit_sections']
+           'MISTAKES_SHOWN', 'AUDIT_ROWS_SHOWN', 'title_of', 'class_table', 'printed', 'as_text', 'summary_sections',
+           'mistakes_section', 'audit_sections']
 
 # %% ../../../nbs/07_classifier/scoring/02_wording.ipynb #0a2b5a74
 from typing import Any
@@ -30,9 +30,9 @@ REJECTION_SHARES = {
 
 def title_of(summary: dict[str, Any]) -> str:
     title = f"{summary['examples']:,} held-out examples of {summary['classes']:,} classes"
-    if summary["without_a_class"]:
+    if summary.get("without_a_class"):
         title += f" ({summary['without_a_class']:,} count as wrong: their node is no class)"
-    if summary["out_of_scope"]:
+    if summary.get("out_of_scope"):
         title += f", and {summary['out_of_scope']:,} of no class"
     left_out = [f"{summary[key]:,} {words}" for key, words in LEFT_OUT.items() if summary[key]]
     if left_out:
@@ -100,7 +100,7 @@ def _means(summary: dict[str, Any], levels: list[dict[str, Any]]) -> pd.DataFram
     return pd.DataFrame(rows, dtype=object).fillna("")
 
 
-def _by_class(records: list[dict[str, Any]]) -> pd.DataFrame:
+def class_table(records: list[dict[str, Any]]) -> pd.DataFrame:
     """Those with the most wrong rows come first."""
     rows = []
     for record in sorted(records, key=lambda record: record["right"] - record["support"]):
@@ -111,7 +111,7 @@ def _by_class(records: list[dict[str, Any]]) -> pd.DataFrame:
 
 def _by_node(levels: list[dict[str, Any]]) -> pd.DataFrame:
     """A class that stands for itself at several levels is listed at the first."""
-    tables = {level["level"]: _by_class(level["by_class"]) for level in levels}
+    tables = {level["level"]: class_table(level["by_class"]) for level in levels}
     table = pd.concat(tables, names=["level", None]).drop_duplicates()
     return table.reset_index("level").rename(columns={"class": "node"})
 
@@ -155,7 +155,7 @@ ABOUT_MEANS = (
 )
 
 
-def _printed(text: str, table: pd.DataFrame) -> list[str]:
+def printed(text: str, table: pd.DataFrame) -> list[str]:
     """The first column stands to the left, less the middle of what is too long."""
     half = NAME_LETTERS // 2
     names = [" ".join(name.split()) for name in table.iloc[:, 0]]
@@ -169,16 +169,16 @@ def as_text(summary: dict[str, Any]) -> str:
     if summary["examples"] > 0:
         lines += ["", _by_example_count(summary).round(1).to_string(index=False)]
         levels = summary["levels"]
-        lines += _printed(ABOUT_MEANS, _means(summary, levels[:LEVELS_PRINTED]))
+        lines += printed(ABOUT_MEANS, _means(summary, levels[:LEVELS_PRINTED]))
         if len(levels) > LEVELS_PRINTED:
             lines.append(f"--report and --json have all {len(levels):,} levels.")
 
-        by_class = _by_class(summary["by_class"])
-        lines += _printed("The classes with the most wrong rows:", by_class.head(CLASSES_PRINTED))
+        by_class = class_table(summary["by_class"])
+        lines += printed("The classes with the most wrong rows:", by_class.head(CLASSES_PRINTED))
         if len(by_class) > CLASSES_PRINTED:
             lines.append(f"--report and --json have all {len(by_class):,} classes.")
     if summary["against"] is not None:
-        lines += _printed(*_against(summary["against"]))
+        lines += printed(*_against(summary["against"]))
     return "\n".join([title_of(summary), "", *lines])
 
 
@@ -195,7 +195,7 @@ def summary_sections(summary: dict[str, Any]) -> dict[str, Any]:
     sections["By number of examples"] = ("Mean accuracy per class.", _by_example_count(summary))
     sections["Precision, recall and F1"] = (ABOUT_MEANS, _means(summary, levels))
     text = "Those with the most wrong rows come first."
-    sections["Precision and recall by class"] = (text, _by_class(summary["by_class"]))
+    sections["Precision and recall by class"] = (text, class_table(summary["by_class"]))
     if levels:
         text = "A class above a level stands for itself, and is listed only where it first does."
         sections["Precision and recall by node"] = (text, _by_node(levels))

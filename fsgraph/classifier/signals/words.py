@@ -34,7 +34,8 @@ class Index:
     def __init__(self, points: Points, kinds: tuple[Kind, ...]) -> None:
         corpus = points.corpus
         examples = distinct_examples(corpus, points.classes.labels)  # a fold's points lack some
-        places = np.append(examples.places, replace(points, withheld=()).places_of(*kinds))
+        others = replace(points, withheld=()).places_of(*kinds)
+        places = np.append(pd.unique(examples.places), others)
         columns = ("contents", "kinds", "labels", "nodes")
         table = pd.DataFrame({name: corpus.columns[name][places] for name in columns}, places)
         turns = table.groupby(list(columns[1:]), dropna=False, sort=False).cumcount()
@@ -99,9 +100,11 @@ class SharedWords(Lexical):
     def fit(self, points: Points) -> Scorer:
         index = self.index(points)
         places, trust = points.weighed(self.weights)
+        of_examples = sparse.eye_array(len(points.classes), dtype=np.float32, format="csr")
+        shares = sparse.vstack([of_examples[points.examples.codes], points.shares(places)])
         places = np.append(points.examples.places, places)
         trust = np.append(points.examples.trust, trust).astype(np.float32)
-        shares = points.shares(places).multiply(trust[:, None]).tocsr()
+        shares = shares.multiply(trust[:, None]).tocsr()
         vectors = index.vectors[places]
         centroids = unit_rows(shares.T.tocsr() @ vectors)
         classes_by_piece = centroids.T.tocsr()

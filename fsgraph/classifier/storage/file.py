@@ -19,11 +19,14 @@ from ...basics.errors import InputError, listed
 from ...basics.startup import collector_paused
 from ...basics.storage import load_tensors, reading, save_tensors
 from ...basics.vectors import blocks
+from ..acceptance import Acceptance
 from ..blend import Blend
 from ..calibration import Report
 from ..classes import Classes, Settings
 from ..corpus import EMPTY, Corpus, Kind, distinct_examples
 from ..history import History, PastRow
+from ..inputs.sets import Indicator
+from ..label_sets import SetRule
 from ..model import Model
 from ..names import Names
 from ..out_of_scope import Thresholds
@@ -33,6 +36,7 @@ from ..signals.contract import Family
 from ..space import Geometry, Points, name_vectors
 from .version_1 import PosteriorMean, from_version_1
 from .version_2 import RetiredSignals, from_version_2
+from ...data.labels import LabelSet
 from ...encoders.loading import EncoderIdentity
 from ...encoders.model_encoder import ModelEncoder
 from ...graphs.label_graph import graph_from_json, graph_to_json
@@ -92,14 +96,27 @@ def tree_of(model: Model) -> Tree:
         "history": asdict(model.history),
         "columns": model.columns,
         "table_columns": model.table_columns,
+        "sets": model.sets and asdict(model.sets),
+        "indicator": model.indicator and asdict(model.indicator),
+        "label_separator": model.label_separator,
     }
 
 # %% ../../../nbs/07_classifier/storage/01_file.ipynb #562a1911
+def _objects(cells: list[Any]) -> np.ndarray:
+    """A column, in which a list is a set of labels."""
+    return np.fromiter((LabelSet(one) if isinstance(one, list) else one for one in cells), object)
+
+
+def _stored_rule(tree: Tree) -> SetRule:
+    fields: Tree = tree | {"acceptance": Acceptance(**tree["acceptance"])}
+    return SetRule(**fields)
+
+
 def _stored_corpus(tree: Tree) -> Corpus:
     corpus = EMPTY
     for kind, stored in reversed(tree.items()):  # the examples last, so that they are copied once
         columns = {
-            name: np.array(column, object) if isinstance(column, list) else column
+            name: _objects(column) if isinstance(column, list) else column
             for name, column in stored.items()
         }
         x = columns.pop("x").astype(np.float32, copy=False)
@@ -142,6 +159,9 @@ def model_of(tree: Tree) -> Model:
         table_columns=tree["table_columns"],
         history=History(past_rows, past["directions"], past["renamed"]),
         stored_thresholds=tree["thresholds"] and Thresholds(**tree["thresholds"]),
+        sets=_stored_rule(tree["sets"]) if tree.get("sets") else None,
+        indicator=Indicator(**tree["indicator"]) if tree.get("indicator") else None,
+        label_separator=tree.get("label_separator"),
     )
 
 # %% ../../../nbs/07_classifier/storage/01_file.ipynb #882d1a00
@@ -154,11 +174,15 @@ def _take_arrays(tree: Tree, prefix: str = "") -> Iterator[tuple[str, np.ndarray
             yield from _take_arrays(value, f"{prefix}{key}/")
 
 
+def _as_json(value: LabelSet | np.generic) -> Any:
+    return sorted(value) if isinstance(value, LabelSet) else value.item()
+
+
 def save_model(path: str | Path, model: Model) -> None:
     """Write a model file, atomically."""
     tree = tree_of(model)
     arrays = dict(_take_arrays(tree))
-    description = json.dumps(tree, default=np.generic.item)
+    description = json.dumps(tree, default=_as_json)
     arrays["description"] = np.frombuffer(bytearray(description, "utf-8"), np.uint8)
     tensors = {name: torch.from_numpy(array) for name, array in arrays.items()}
     if model.encoder is not None:

@@ -156,7 +156,7 @@ def fit_link(held_out: HeldOutInputs, logits: np.ndarray) -> np.ndarray:
 # %% ../../nbs/07_classifier/33_set_calibration.ipynb #0f25ce3c
 LEAST_KEPT = 0.02  # a less probable label is in no answer, unless it is its row's best
 THRESHOLDS = np.linspace(0.05, 0.7, 14)
-USUAL_THRESHOLD = 0.3
+USUAL_THRESHOLD = 0.25  # half of a middling F1
 
 
 class HeldOutLabels:

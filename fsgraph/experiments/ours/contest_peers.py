@@ -20,7 +20,7 @@ import pandas as pd
 from ...basics.errors import InputError
 from ...basics.storage import write_text
 from ...encoders.model_encoder import ModelEncoder
-from .contest_data import Contest, StoredEncoder
+from .contest_data import Contest, StoredEncoder, lists_in
 from .peers import REGRESSION, Problem, nearest_labels, searched_labels
 from ..running.bench import Bench
 
@@ -46,6 +46,7 @@ class Entry:
 
     rankings: list[list[str]]  # best first; only one label, or none, if the method has no more
     seconds: float  # to learn and to answer, without embedding
+    sets: list[list[str]] | None = None  # if sets are wanted, and the method has a threshold
 
 # %% ../../../nbs/08_experiments/ours/14_contest_peers.ipynb #36bec4af
 def vector_entry(contest: Contest, encoder: StoredEncoder) -> Entry:
@@ -138,9 +139,10 @@ def annif_entry(contest: Contest, python: Path, backend: str) -> Entry:
     """Annif, with the backend `tfidf` or `omikuji`."""
     uris = {label: f"class:{number}" for number, label in enumerate(contest.classes)}
     rows = labelled_texts(contest)
+    subjects = [" ".join(uris[label] for label in labels) for labels in lists_in(rows)]
     tables = {
         "classes": pd.DataFrame({"uri": uris.values(), "label_en": uris.keys()}),
-        "train": pd.DataFrame({"text": rows.text, "subject_uris": rows.label.map(uris)}),
+        "train": pd.DataFrame({"text": rows.text, "subject_uris": subjects}),
         "test": contest.test[["text"]],
     }
     with tempfile.TemporaryDirectory() as name:

@@ -29,8 +29,11 @@ class Costs:
     accuracy: float
 
 
-def measure(rows: int, classes: int) -> Costs:
-    """On made-up vectors, in families of families, with a name for each class."""
+def measure(rows: int, classes: int, labels: int = 1) -> Costs:
+    """On made-up vectors, in families of families, with a name for each class.
+
+    A row with several `labels` is the sum of one of each.
+    """
     before = own_peak_megabytes()
     rng = np.random.default_rng(0)
     families = np.arange(classes) // FAMILY_SIZE
@@ -42,10 +45,11 @@ def measure(rows: int, classes: int) -> Costs:
 
     means = noise(classes) + noise(classes)[families] + noise(classes)[families // FAMILY_SIZE]
     names = dict(enumerate(means + NOISE * noise(classes)))
-    y = rng.integers(classes, size=rows + QUERIES)
+    y = rng.integers(classes, size=(rows + QUERIES, labels))
     x = noise(len(y))
     for block in np.array_split(np.arange(len(y)), 100):
-        x[block] = means[y[block]] + NOISE * x[block]
+        x[block] = means[y[block]].sum(1) + NOISE * x[block]
+    y = y[:, 0] if labels == 1 else y.tolist()
 
     model = GraphClassifier(LabelGraph.from_edges(edges), classes="leaves", name_vectors=names)
     started = time.perf_counter()
@@ -56,8 +60,8 @@ def measure(rows: int, classes: int) -> Costs:
     return Costs(fitted - started, answer, before, own_peak_megabytes(), accuracy)
 
 
-def costs_of(rows: int, classes: int) -> Costs:
-    printed = subprocess.check_output([sys.executable, __file__, str(rows), str(classes)])
+def costs_of(*sizes: int) -> Costs:
+    printed = subprocess.check_output([sys.executable, __file__, *map(str, sizes)])
     return Costs(**json.loads(printed))
 
 
@@ -90,6 +94,18 @@ def classifier() -> Iterator[Comparison]:
     )
     yield Comparison(
         f"peak memory, {size}", against="8 GB", ours=largest.peak, theirs=8000, unit="MB", within=1
+    )
+
+
+def sets() -> Iterator[Comparison]:
+    """Three labels a row are three times the examples, and take a second round of folds."""
+    single = costs_of(6000, 13_900)
+    several = costs_of(6000, 13_900, 3)
+    size = "6,000 rows of three labels in 13,900 classes"
+    work = f"GraphClassifier.fit, {size}"
+    yield Comparison(work, against="one label a row", ours=several.fit, theirs=single.fit, within=3)
+    yield Comparison(
+        f"peak memory, {size}", against="4 GB", ours=several.peak, theirs=4000, unit="MB", within=1
     )
 
 

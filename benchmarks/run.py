@@ -6,7 +6,7 @@ from importlib.metadata import version
 from pathlib import Path
 
 from answers import answers, tables
-from classifier import classifier
+from classifier import classifier, sets
 from episodes import episodes, memory, transductive
 from estimate import estimate
 from gpu import gpu
@@ -28,6 +28,7 @@ BENCHMARKS = {
     "transductive": transductive,
     "walks": walks,
     "classifier": classifier,
+    "sets": sets,
     "texts": texts,
     "loss": loss,
     "memory": memory,

@@ -70,7 +70,7 @@ def _cut_counts(rows: Examples, turns: np.ndarray, fold: int) -> np.ndarray:
 # %% ../../nbs/07_classifier/22_folds.ipynb #5a70028c
 MOST_TESTED = 5000
 FEWEST_TESTED = 1000
-MOST_TESTED_LOGITS = 2**25  # as many as 5,000 rows have with 6,700 classes
+MOST_TESTED_LOGITS = 20_000_000  # as many as 5,000 rows have with 4,000 classes
 
 
 def most_tested_in(rows: Examples) -> int:

@@ -93,6 +93,8 @@ def hold_out_inputs(predictor: Predictor, inputs: Examples) -> HeldOutInputs | N
     examples = predictor.points.examples
     assert examples.sets is not None
     set_sizes = examples.sets.sum(1)
+    if len(inputs) < 2:
+        return None
     testable = _testable(inputs, examples, set_sizes == 0)
     unseen_share = len(inputs.unseen) / len(inputs)
 
@@ -111,8 +113,8 @@ def hold_out_inputs(predictor: Predictor, inputs: Examples) -> HeldOutInputs | N
 
 # %% ../../nbs/07_classifier/33_set_calibration.ipynb #967df900
 # These were chosen on training rows of skills, of mixed intents and of WordNet's glosses.
-USUAL_THETA = np.array([0.8, 0.4, 0.6, 0.0, 1.5, -0.5, 0.2])
-THETA_DEVIATIONS = np.array([0.3, 0.5, 0.5, 0.5, 1.5, 2.0, 1.5])
+USUAL_THETA = np.array([0.35, 0.5, 0.8, 0.0, 1.5, -0.5, 0.0])
+THETA_DEVIATIONS = np.array([0.5, 0.5, 1.0, 0.5, 2.0, 2.0, 2.0])
 THETA_BOUNDS = [(0.05, None), (0, None), (0, None), *[(None, None)] * 4]
 ROWS_AT_ONCE = 64
 

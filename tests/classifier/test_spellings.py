@@ -1,7 +1,6 @@
 """One class is one class, however it is written, and a label is never taken for another."""
 
 import numpy as np
-import pandas as pd
 import pytest
 
 from fsgraph import GraphClassifier, LabelGraph
@@ -119,12 +118,6 @@ def test_a_cell_with_several_labels_is_refused(cell):
 
 def test_a_comma_in_a_name_is_no_list():
     assert len(GraphClassifier().fit(X[:3], ["Arts", "Arts, Crafts", "Toys"]).classes_) == 3
-
-
-@pytest.mark.parametrize("y", [[["a"], ["a", "b"]], pd.Series([{"a", "b"}, {"c", "d"}]), np.eye(2)])
-def test_lists_in_y_are_refused(y):
-    with pytest.raises(ValueError, match="Several labels for one example"):
-        GraphClassifier().fit(X[:2], y)
 
 
 def test_a_whole_float_is_the_leaf_with_that_number():

@@ -105,17 +105,10 @@ def test_fasttexts_lines_and_written_lists_are_read(cli, write, embedded, name, 
     assert embedded[:2] == ["hoots", "follows boats"]
 
 
-@pytest.mark.parametrize(
-    ("name", "content"),
-    [
-        ("t.jsonl", '{"text":"a","label":["owl"]}\n{"text":"b","label":["gull","tern"]}\n'),
-        ("t.txt", "__label__owl a\n__label__gull __label__tern b\n"),
-        ("t.csv", "label,text\nowl,a\n\"['gull', 'tern']\",b\n"),
-        ("t.csv", 'label,text\nowl,a\ngull,b\n"owl,gull",c\n'),
-    ],
-)
-def test_several_labels_are_refused_as_such(cli, write, name, content):
-    assert "several labels" in cli("fit", write(name, content), "-o", "m", fails=True)
+def test_several_labels_in_a_cell_need_their_separator(cli, write):
+    table = write("t.csv", 'label,text\nowl,a\ngull,b\n"owl,gull",c\n')
+    assert "--label-separator" in cli("fit", table, "-o", "m", fails=True)
+    assert cli("fit", table, "--label-separator", ",", "-o", "m", "--json")["classes"] == 2
 
 
 def test_a_table_with_no_labels_is_embedded_and_answered(cli, write):

@@ -88,6 +88,7 @@ website:
           - 07_classifier/07_calibration.ipynb
           - 07_classifier/08_fit.ipynb
           - 07_classifier/09_decisions.ipynb
+          - 07_classifier/11_label_sets.ipynb
       - section: 7. Teaching the encoder
         contents: "11_tuning/*.ipynb"
       - section: Results

@@ -1067,6 +1067,8 @@ d = { 'settings': {'branch': 'main', 'doc_baseurl': '/', 'doc_host': '', 'git_ur
                                                                                                      'fsgraph/classifier/inputs/sets.py'),
                                                 'fsgraph.classifier.inputs.sets.Indicator.order': ( '07_classifier/inputs/sets.html#indicator.order',
                                                                                                     'fsgraph/classifier/inputs/sets.py'),
+                                                'fsgraph.classifier.inputs.sets._as_list': ( '07_classifier/inputs/sets.html#_as_list',
+                                                                                             'fsgraph/classifier/inputs/sets.py'),
                                                 'fsgraph.classifier.inputs.sets._is_a_list': ( '07_classifier/inputs/sets.html#_is_a_list',
                                                                                                'fsgraph/classifier/inputs/sets.py'),
                                                 'fsgraph.classifier.inputs.sets.holds_sets': ( '07_classifier/inputs/sets.html#holds_sets',

@@ -191,10 +191,9 @@ class HeldOutLabels:
 
     def best_threshold(self) -> float:
         weights = self.held_out.weights
-        if len(weights) < FEWEST_ROWS:
-            return USUAL_THRESHOLD
         best = max(np.average(self.f1_terms(one), weights=weights) for one in THRESHOLDS)
-        return float(max(best / 2, LEAST_KEPT))
+        threshold = float(max(best / 2, LEAST_KEPT))
+        return threshold if len(weights) >= FEWEST_ROWS else (threshold + USUAL_THRESHOLD) / 2
 
     def acceptance(self) -> Acceptance:
         return Acceptance.of(self.p, self.is_right, self.held_out.weights[self.rows], self.rows)
@@ -220,8 +219,8 @@ def calibrate_sets(predictor: Predictor) -> tuple[SetRule, Estimate | None]:
         acceptance=Acceptance(),
     )
     sets = points.examples.sets
-    if sets is None:
-        return rule, None
+    if sets is None or sets.nnz == 0:  # examples of no class alone cannot say when there is one
+        return replace(rule, may_be_empty=sets is not None), None
 
     inputs = distinct_inputs(points.corpus.examples)
     rule = replace(

@@ -6,6 +6,7 @@ from copy import deepcopy
 import numpy as np
 import pandas as pd
 import pytest
+import torch
 from scipy import sparse
 from sklearn.metrics import f1_score, ndcg_score, precision_recall_fscore_support
 from sklearn.model_selection import cross_val_score
@@ -163,6 +164,17 @@ def test_any_collection_is_a_set(small, kind):
     assert held(fitted(FEW, pd.Series(map(kind, FEW.y)))) == held(small)
 
 
+def test_a_column_of_lists_and_a_list_of_tensors(small):
+    assert held(fitted(FEW, pd.DataFrame({"tags": FEW.y}))) == held(small)
+    y = [torch.tensor(labels) for labels in ([1, 2], [3], [2])]
+    assert held(GraphClassifier().fit(FEW.x[:3], y)) == {0: {1, 2}, 1: {3}, 2: {2}}
+
+
+def test_examples_of_no_class_do_not_silence_the_names():
+    classifier = GraphClassifier(FEW.graph, classes="leaves", name_vectors=FEW.names)
+    assert classifier.fit(FEW.x[:5], [[]] * 5).score(FEW.test_x, FEW.test_y) > 0.25
+
+
 def test_integers_stay_integers(tmp_path):
     y = [[7, 30], [7], [30, 5], [5]] * 5
     GraphClassifier().fit(FEW.x[:20], y).save(tmp_path / "model")
@@ -192,6 +204,8 @@ def test_what_a_model_of_the_other_kind_cannot_do(small):
     single = GraphClassifier().fit(FEW.x[:4], list("abab"))
     with pytest.raises(ValueError, match="multi_label=True"):
         single.partial_fit(FEW.x[4:5], [["a", "b"]])
+    with pytest.raises(ValueError, match="columns of an indicator"):
+        GraphClassifier(FEW.graph).fit(FEW.x, indicators(small, FEW.y))
     with pytest.raises(ValueError, match="predict_top"):
         single.predict(FEW.x, top=2)
     with pytest.raises(ValueError, match="missing and wrong labels"):

@@ -122,8 +122,9 @@ def test_a_label_in_a_list_is_never_split(cli, write):
 
 def test_with_no_examples(cli):
     cli("fit", "--graph", "tree.csv", "--classes", "leaves", "--label-separator", "|", "-o", "m")
-    (answer,) = cli("predict", "m", "refund invoice", "--json")
+    (answer,) = cli("predict", "m", "refund invoice", "--top", 2, "--json")
     assert {guess["label"] for guess in answer["predictions"]} == {"007", "bill"}
+    assert GraphClassifier.load("m").predict(["refund", " "]) == [["007"], None]
 
 
 def test_answers(cli, model):

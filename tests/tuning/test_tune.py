@@ -13,8 +13,9 @@ from sentence_transformers import SentenceTransformer
 from fsgraph import FeatureSet, GraphClassifier, LabelGraph, tune
 from fsgraph.basics.clock import Clock
 from fsgraph.basics.errors import InputError
-from fsgraph.classifier.corpus import Kind
+from fsgraph.classifier.corpus import Kind, distinct_inputs
 from fsgraph.classifier.fit import blends_before_tuning
+from fsgraph.classifier.set_calibration import hold_out_inputs
 from fsgraph.encoders.model_encoder import ModelEncoder
 from fsgraph.encoders.tuning_record import RECORD_FILE, digest_of_text
 from fsgraph.experiments.ours.contest_data import toy_sentence_encoder
@@ -132,6 +133,30 @@ def test_only_unseen_rows_are_held_out_also_after_saving_and_updating(tuned, tmp
     assert classifier.update(TEST.text[:20], TEST.label[:20]).report_["held_out"] == 68
     with pytest.warns(UserWarning, match="tuned on 192"):
         classifier.audit()
+
+
+def test_sets_of_labels_are_taught_and_held_out_whole(toy, tmp_path, accepted, monkeypatch):
+    sets = [[f"class {text[2]}", f"last {text[14]}"] for text in TRAIN.text]
+    table = TRAIN.assign(label=[[] if row % 4 == 0 else one for row, one in enumerate(sets)])
+    taught = []
+    of = Lessons.of
+    monkeypatch.setattr(Lessons, "of", lambda *given: taught.append(of(*given)) or taught[-1])
+    classifier = fitted(tune_on(table, toy, tmp_path, passes=1), table)
+
+    (lessons,) = taught
+    examples = lessons.rows.kinds == "example"
+    both = (lessons.candidates + lessons.other_labels)[examples]
+    assert list(map(set, lessons.rows.labels[examples])) == [
+        set(classifier.classes_[row > 0]) for row in both.toarray()
+    ]
+    assert set(lessons.other_labels.sum(1)[examples]) == {1}
+
+    # The empty sets are all unseen, and still count for only a quarter.
+    inputs = distinct_inputs(classifier.model_.corpus.examples)
+    held_out = hold_out_inputs(classifier.model_.predictor, inputs)
+    assert len(held_out.weights) == len(TRAIN) - examples.sum() / 2
+    is_empty = held_out.truth.sum(1) == 0
+    assert np.average(is_empty, weights=held_out.weights) == pytest.approx(0.25)
 
 
 def test_rows_that_only_the_encoder_has_seen_are_not_scored(tuned):

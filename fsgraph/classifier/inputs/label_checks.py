@@ -45,6 +45,11 @@ def require_not_recoded(settings: Settings, labels: np.ndarray) -> None:
         cause = "are not all leaves of the graph"
     else:
         return
+    if settings.multi_label:
+        raise InputError(
+            f"The labels {listed(unmapped, 3)} {cause}. If they are the columns of an indicator "
+            "matrix, give the label of each as classes, or give y as a DataFrame with headings."
+        )
     raise InputError(
         f"The labels {listed(unmapped, 3)} {cause}. scikit-learn recodes labels as 0, 1, 2, … in "
         "cross_val_predict(method='predict_proba') and in its ensembles. There, give the "

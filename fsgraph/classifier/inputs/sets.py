@@ -15,7 +15,7 @@ import pandas as pd
 from scipy import sparse
 
 from ...basics.errors import InputError
-from ...data.labels import LISTS, LabelSet, is_missing, present, replaced
+from ...data.labels import LISTS, LabelSet, is_missing, label_column, present, replaced
 
 # %% ../../../nbs/07_classifier/inputs/06_sets.ipynb #411db640
 def indicator_matrix(y: Any) -> Any:
@@ -41,14 +41,23 @@ def indicator_matrix(y: Any) -> Any:
 
 def holds_sets(y: Any) -> bool:
     """Whether `y` is an indicator matrix, or has a list for some row."""
-    is_a_column = isinstance(y, list | tuple) or getattr(y, "ndim", 0) == 1
-    is_plain = getattr(y, "dtype", object) != np.dtype(object) and isinstance(y, np.ndarray)
-    has_a_list = is_a_column and not is_plain and any(map(_is_a_list, y))
-    return has_a_list or indicator_matrix(y) is not None
+    if indicator_matrix(y) is not None:
+        return True
+    column = label_column(y)
+    holds_objects = pd.api.types.is_object_dtype(getattr(column, "dtype", None))
+    may_hold_lists = isinstance(column, list | tuple | pd.Series) or holds_objects
+    return may_hold_lists and any(map(_is_a_list, column))
 
 
 def _is_a_list(label: Any) -> bool:
-    return isinstance(label, LISTS) and getattr(label, "ndim", 1) > 0
+    """Arrays and tensors are, unless they have no dimension."""
+    return getattr(label, "ndim", isinstance(label, LISTS)) > 0
+
+
+def _as_list(label: Any) -> list[Any]:
+    if not _is_a_list(label):
+        return [label]
+    return label.tolist() if hasattr(label, "tolist") else list(label)
 
 # %% ../../../nbs/07_classifier/inputs/06_sets.ipynb #d5c6be0b
 def indicators_of(sets: Sequence[np.ndarray], classes: int) -> sparse.csr_array:
@@ -105,9 +114,9 @@ def label_sets(y: Any, classes: Sequence[Any] = ()) -> np.ndarray:
         for row, column in zip(rows, columns):
             y[row].append(indicator.columns[column])
 
-    given = np.fromiter(np.asarray(y)[:, 0] if isinstance(y, pd.DataFrame) else y, object)
+    given = np.fromiter(label_column(y), object)
     is_labelled = ~is_missing(given)
-    lists = [list(one) if _is_a_list(one) else [one] for one in given[is_labelled]]
+    lists = [_as_list(one) for one in given[is_labelled]]
     written = np.fromiter((label for one in lists for label in one), object)
     if any(map(_is_a_list, written)):
         raise InputError("y holds lists inside lists. Give one flat list of labels for each row.")

@@ -28,8 +28,7 @@ from ..data.columns import Columns
 # %% ../../nbs/09_commands/22_sheets.ipynb #bdfccf4e
 ANSWER_KEYS = ("label 1", "name 1", "path 1")
 WATCHED_KEYS = ("id", *ANSWER_KEYS, "probability 1", "decision")
-RESERVED_KEYS = {*WATCHED_KEYS, "classified", "correction", "rejected", "checksum"}
-RESERVED_KEYS |= {"label set"}
+RESERVED_KEYS = {*WATCHED_KEYS, "classified", "correction", "rejected", "checksum", "label set"}
 
 
 # In a sheet of sets, these columns play the parts of the three that hold an answer.

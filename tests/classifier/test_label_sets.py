@@ -175,6 +175,11 @@ def test_examples_of_no_class_do_not_silence_the_names():
     assert classifier.fit(FEW.x[:5], [[]] * 5).score(FEW.test_x, FEW.test_y) > 0.25
 
 
+def test_the_labels_0_and_1_of_three_are_no_matrix():
+    classifier = GraphClassifier().fit(FEW.x[:3], [[0, 2], [1], [2]])
+    assert held(classifier.update(FEW.x[3:4], [[0, 1]]))[3] == {0, 1}
+
+
 def test_integers_stay_integers(tmp_path):
     y = [[7, 30], [7], [30, 5], [5]] * 5
     GraphClassifier().fit(FEW.x[:20], y).save(tmp_path / "model")

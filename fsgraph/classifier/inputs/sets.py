@@ -95,6 +95,10 @@ def indicator_of(y: Any, classes: Sequence[Any] = ()) -> Indicator | None:
         return None
 
     width = matrix.shape[1]
+    is_both_labels = isinstance(y, list) and width == 2 and (matrix.sum(1) == 1).all()
+    if is_both_labels and len(classes) > 2:  # [[0, 1]] holds two of those classes
+        return None
+
     has_headings = isinstance(y, pd.DataFrame) and not isinstance(y.columns, pd.RangeIndex)
     columns = y.columns.tolist() if has_headings else list(classes) or list(range(width))
     if len(set(columns)) != width or len(columns) != width:

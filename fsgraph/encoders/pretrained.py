@@ -7,6 +7,7 @@ __all__ = ['DEFAULT_ENCODERS', 'Trainable', 'Network', 'load_pretrained']
 
 # %% ../../nbs/03_encoders/02_pretrained.ipynb #e486cf96
 import inspect
+import math
 from collections.abc import Callable, Sequence
 from dataclasses import dataclass, replace
 from functools import partial
@@ -113,6 +114,21 @@ def _unmasked(config: Any, images: Tensor) -> dict[str, Tensor]:
     return {"noise": torch.arange(patches, device=images.device).expand(len(images), -1)}
 
 # %% ../../nbs/03_encoders/02_pretrained.ipynb #bcdaa326
+def _naflex_images(processor: Any, tower: Any, size: int | None, device: torch.device) -> Network:
+    """A picture keeps its shape, and gets as many patches as a square of `size` has."""
+    size = size or processor.patch_size * math.isqrt(processor.max_num_patches)
+    patches = max(size // processor.patch_size, 1) ** 2
+
+    def prepare(picture: Image) -> Any:
+        return processor([picture], max_num_patches=patches, return_tensors="pt")
+
+    def encode(images: Sequence[Any]) -> Tensor:
+        batch = {key: torch.cat([one[key] for one in images]).to(device) for key in images[0]}
+        return tower(**batch).pooler_output
+
+    return Network(encode, size, prepare=prepare)
+
+
 def _transformers_images(
     name: str, commit: str | None, size: int | None, device: torch.device
 ) -> Network:
@@ -128,10 +144,13 @@ def _transformers_images(
     is_plain_vit = config.model_type == "vit"
     trusts_pooler = not has_random_pooler and not is_plain_vit
     model.to(device).eval()
+    tower = getattr(model, "vision_model", model)  # the image half of a model such as CLIP
+    if hasattr(processor, "max_num_patches"):
+        return _naflex_images(processor, tower, size, device)
+
     size = size or _own_size(processor)
     size_options = _size_options(processor, size)
 
-    tower = getattr(model, "vision_model", model)  # the image half of a model such as CLIP
     tower_options = {}
     if "interpolate_pos_encoding" in inspect.signature(tower.forward).parameters:
         tower_options["interpolate_pos_encoding"] = True  # or it would take only its own size
@@ -205,6 +224,10 @@ def _sentences(
         if own_prompt("", model.prompts, model.default_prompt_name) != prompt:
             model.prompts["query"] = prompt  # it was known only by the encoder's name
         model.save(folder, create_model_card=False)
+
+    if model.transformers_model is None and math.isinf(model.max_seq_length):  # a static embedding
+        model.tokenizer.no_truncation()
+        return Network(encode, prompt=prompt)
 
     return Network(
         encode,

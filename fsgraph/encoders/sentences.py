@@ -15,7 +15,7 @@ from typing import Any
 import torch
 
 from ..basics.errors import InputError
-from .loading import load_whole, weight_options
+from .loading import load_whole
 
 # %% ../../nbs/03_encoders/12_sentences.ipynb #56579dde
 def sentence_model(name: str, commit: str | None, device: torch.device) -> Any:
@@ -29,7 +29,6 @@ def sentence_model(name: str, commit: str | None, device: torch.device) -> Any:
         revision=commit,
         device=str(device),
         trust_remote_code=False,
-        model_kwargs=weight_options(commit),
     )
     pooling = commit and try_to_load_from_cache(name, "1_Pooling/config.json", revision=commit)
     if isinstance(pooling, str):

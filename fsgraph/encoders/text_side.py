@@ -26,7 +26,7 @@ from fsgraph.encoders.loading import (
 from .sentences import require_short
 
 # %% ../../nbs/03_encoders/08_text_side.ipynb #52378709
-IMAGE_TEXT_TYPES = ("siglip", "clip")
+IMAGE_TEXT_TYPES = ("siglip", "siglip2", "clip")
 
 
 def has_text_side(identity: EncoderIdentity) -> bool:

@@ -34,7 +34,8 @@ def trainable_of(encoder: Encoder) -> Trainable:
     if encoder.network.trainable is None:
         raise InputError(
             f"{encoder.identity.name} cannot be tuned. Choose a model of transformers or of "
-            "sentence-transformers, and not one of timm or a checkpoint."
+            "sentence-transformers, and not one of timm, a checkpoint, a static embedding or a "
+            "NaFlex model."
         )
     return encoder.network.trainable
 

@@ -11,10 +11,12 @@ import safetensors.torch
 import timm
 import torch
 import transformers
+from PIL.Image import fromarray
 from sentence_transformers import SentenceTransformer
 from sentence_transformers.util import import_from_string
+from torch.nn import functional as F
 
-from fsgraph import GraphClassifier
+from fsgraph import GraphClassifier, tune
 from fsgraph.cli import main
 from fsgraph.encoders.encoder import Encoder, make_encoder
 from fsgraph.encoders.packing import unpack
@@ -332,6 +334,124 @@ def test_an_image_encoder_with_code_of_its_own_does_not_get_the_stock_one(tmp_pa
         make_encoder(folder, "image")
     with pytest.raises(ValueError, match=f"its {file} has auto_map"):
         embed_captions(identity, ["a cat"], "cpu")
+
+
+def save_static(folder, *, as_model2vec):
+    """The files that sentence-transformers writes, or those that model2vec does."""
+    tokenizer = transformers.AutoTokenizer.from_pretrained(save_text(folder.with_name("bert")))
+    table = torch.randn(len(tokenizer), 24, generator=torch.Generator().manual_seed(0))
+    static = import_from_string("sentence_transformers.models.StaticEmbedding")(tokenizer, table)
+    static.tokenizer.enable_truncation(4)
+    SentenceTransformer(modules=[static]).save(str(folder), create_model_card=False)
+    if as_model2vec:
+        safetensors.torch.save_file({"embeddings": table.half()}, folder / "model.safetensors")
+        edit(folder / "config.json", model_type="model2vec", normalize=False)
+    return table[tokenizer.convert_tokens_to_ids(["cat", "dog"])]
+
+
+@pytest.mark.parametrize("as_model2vec", [False, True])
+def test_a_static_embedding_reads_a_whole_text_and_is_packed(tmp_path, as_model2vec):
+    cat, dog = save_static(tmp_path / "static", as_model2vec=as_model2vec)
+    vectors = make_encoder(str(tmp_path / "static"), None)(["cat", "cat " * 900 + "dog " * 900])
+    assert torch.allclose(vectors, torch.stack([cat, (cat + dog) / 2]), atol=0.01)
+
+    GraphClassifier(encoder=tmp_path / "static").fit(TEXTS, ["a", "b"]).save(tmp_path / "model")
+    with pytest.raises(ValueError, match="cannot be tuned"):
+        tune(None, TEXTS, ["a", "b"], encoder=tmp_path / "static", out=tmp_path / "tuned")
+    shutil.rmtree(tmp_path / "static")
+    assert GraphClassifier.load(tmp_path / "model").predict(["dog", "cat cat"]).tolist() == [
+        "b",
+        "a",
+    ]
+
+
+@pytest.fixture
+def snapshot(tmp_path, monkeypatch):
+    """The folder of the model me/mine in an offline cache of the hub."""
+    monkeypatch.setattr("huggingface_hub.constants.HF_HUB_CACHE", str(tmp_path / "hub"))
+    monkeypatch.setattr("huggingface_hub.constants.HF_HUB_OFFLINE", True)
+    monkeypatch.chdir(tmp_path)
+    repository = tmp_path / "hub/models--me--mine"
+    (repository / "refs").mkdir(parents=True)
+    (repository / "refs/main").write_text("1" * 40)
+    return repository / "snapshots" / ("1" * 40)
+
+
+@pytest.mark.parametrize("kind", ["text", "image", "static"])
+def test_a_hub_model_needs_neither_safetensors_nor_a_config(snapshot, photos, kind):
+    if kind == "static":
+        save_static(snapshot, as_model2vec=False)
+    elif kind == "text":
+        save_text(snapshot)
+    else:
+        save_vision(snapshot, "ViTModel")
+    items = photos.items if kind == "image" else TEXTS
+    expected = make_encoder(str(snapshot), None)(items)
+
+    in_torch_format(snapshot)
+    encoder = make_encoder("me/mine", None)
+    assert encoder.identity.commit == "1" * 40
+    assert torch.equal(encoder(items), expected)
+
+
+def test_weights_in_torchs_format_run_no_code(snapshot, tmp_path):
+    class Touches:
+        def __reduce__(self):
+            return open, (str(tmp_path / "touched"), "w")
+
+    save_text(snapshot)
+    (snapshot / "model.safetensors").unlink()
+    torch.save({"weight": Touches()}, snapshot / "pytorch_model.bin")
+    with pytest.raises(ValueError, match="could not be loaded"):
+        make_encoder("me/mine", None)
+    assert not (tmp_path / "touched").exists()
+
+
+@pytest.mark.parametrize(
+    ("name", "message"),
+    [
+        ("tunde", r"no encoder at tunde\. Is it tuned\?$"),
+        ("models/minlm", r"no encoder at models/minlm\. Is it models.minilm\?$"),
+        ("my encoder", "no encoder at my encoder, and the hub has no public model"),
+        (
+            "you/yours",
+            "no encoder at you/yours. If that is a name on the hub, check its spelling",
+        ),
+        ("tuned", "tuned holds no encoder"),
+    ],
+)
+def test_a_mistyped_folder_is_not_blamed_on_the_connection(snapshot, tmp_path, name, message):
+    for folder in ("tuned", "models/minilm"):
+        (tmp_path / folder).mkdir(parents=True)
+    with pytest.raises(ValueError, match=message):
+        make_encoder(name, None)
+
+
+def test_naflex_ranks_captions_as_transformers_does_for_pictures_of_any_shape(tmp_path):
+    folder = save_text(tmp_path / "encoder")
+    vision = {**SMALL, "intermediate_size": 16, "patch_size": 4, "num_patches": 16}
+    text = {**SMALL, "intermediate_size": 16, "vocab_size": 9, "max_position_embeddings": 8}
+    model = transformers.Siglip2Model(
+        transformers.Siglip2Config(text_config=text, vision_config=vision)
+    )
+    model.eval().save_pretrained(folder)
+    processor = transformers.Siglip2ImageProcessor(patch_size=4, max_num_patches=16)
+    processor.save_pretrained(folder)
+    rng = np.random.default_rng(0)
+    pictures = [fromarray(rng.integers(256, size=(20, wide, 3), dtype="u1")) for wide in (20, 90)]
+
+    encoder = make_encoder(folder, None)
+    assert encoder.identity.size == 16
+    ours = F.normalize(encoder(pictures)) @ embed_captions(encoder.identity, TEXTS, "cpu").T
+    tokenizer = transformers.AutoTokenizer.from_pretrained(folder)
+    tokens = tokenizer(TEXTS, padding="max_length", max_length=8, return_tensors="pt")
+    theirs = model(
+        tokens.input_ids,
+        attention_mask=tokens.attention_mask,
+        **processor(pictures, return_tensors="pt"),
+    )
+    assert torch.allclose(ours, theirs.image_embeds @ theirs.text_embeds.T, atol=0.02)
+    assert not torch.equal(make_encoder(folder, None, size=32)(pictures), encoder(pictures))
 
 
 def test_a_mistyped_path_is_not_looked_for_on_the_hub(tmp_path):

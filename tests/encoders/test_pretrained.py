@@ -70,7 +70,7 @@ def test_an_encoder_of_the_wrong_kind_is_refused():
 
 
 def test_a_folder_with_no_model_is_refused(tmp_path):
-    with pytest.raises(ValueError, match="could not be loaded"):
+    with pytest.raises(ValueError, match="holds no encoder"):
         make_encoder(str(tmp_path), "text")
 
 

@@ -27,6 +27,7 @@ CONTEST_RECORDS = {
     ("CLINC150", "10 a class"): "94.8",
     ("Occupations", "none"): "55.6",
 }
+SKILLS_RECORD = "63.1"  # R-precision at 5, by D'Oosterlinck et al. (arXiv:2401.12178)
 HIDDEN_COLUMNS = ["backbone", "episodes"]  # the pages give them in words
 USUAL_HEADINGS = {
     "baseline": "no graph",
@@ -57,16 +58,18 @@ def page_of(experiment: str) -> str:
     return f"../{page.relative_to(NBS).as_posix()}"
 
 
-def source_of(experiment: str) -> str:
+def source_of(experiment: str, table: str = "") -> str:
     """The command that makes a record, as a link to its page, and the hardware that it ran on."""
     record = record_of(experiment)
     data = DATA_FLAGS.get(experiment, " --data data")
     command = f"fsgraph reproduce {experiment}{data} --scale {record['scale']}"
-    return f"[`{command}`]({page_of(experiment)}) ({hardware_text(record['hardware'])})"
+    own_run = record.get("versions_of_table", {}).get(table, {})  # if the table was made later
+    hardware = {key: own_run.get(key, value) for key, value in record["hardware"].items()}
+    return f"[`{command}`]({page_of(experiment)}) ({hardware_text(hardware)})"
 
 
 def with_source(frame: pd.DataFrame, experiment: str, table: str) -> Markdown:
-    return Markdown(f"{as_markdown(frame)}\nTable `{table}` of {source_of(experiment)}.")
+    return Markdown(f"{as_markdown(frame)}\nTable `{table}` of {source_of(experiment, table)}.")
 
 
 def published_for(rows: list[dict], by_shot: dict[str, dict[int, str]]) -> list[str]:

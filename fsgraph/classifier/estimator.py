@@ -52,7 +52,6 @@ from fsgraph.classifier.inputs.label_checks import (
     with_class_labels,
 )
 from .inputs.sets import holds_sets, indicator_of
-from .label_sets import SetAnswers
 from .maintenance.audit import Audit
 from .maintenance.edits import Edits
 from .maintenance.explain import explanations, relatives_of
@@ -63,6 +62,7 @@ from .maintenance.update import Update, changed_settings
 from .model import Model
 from .scoring.score import ScoreReport, require_score_options, score_model
 from .scoring.sets import SetReport, micro_f1, score_sets
+from .set_answers import SetAnswers, answers_of
 from .storage.file import load_model, save_model
 from .summary import summary_of
 from ..data.labels import without_missing
@@ -445,7 +445,7 @@ class GraphClassifier(ClassifierMixin, BaseEstimator):
         items = [] if X is not None and is_empty(X) else raw_items(X)
         if items is None:
             x = self._checked(X)
-            return model.answer(x, None, within, exclude), np.zeros(len(x), bool)
+            return answers_of(model, x, None, within, exclude), np.zeros(len(x), bool)
 
         are_blank = np.array([is_blank(item) for item in items], bool)
         x = np.zeros((max(len(items), 1), self.n_features_in_), np.float32)  # answers need a shape
@@ -453,7 +453,7 @@ class GraphClassifier(ClassifierMixin, BaseEstimator):
             vectors = _required(model.encoder).embed(list(compress(items, ~are_blank)))
             x[~are_blank] = self._checked(vectors)
         texts = ["" if blank else item for item, blank in zip(items, are_blank)] or None
-        return model.answer(x, texts, within, exclude), are_blank
+        return answers_of(model, x, texts, within, exclude), are_blank
 
     def _sets(
         self,

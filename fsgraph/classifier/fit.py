@@ -4,7 +4,7 @@
 
 # %% auto #0
 __all__ = ['Signals', 'LATER_SOURCES', 'fit_model', 'points_of', 'tune_families', 'signals_of', 'CrossFit',
-           'blends_before_tuning', 'steps_of', 'report_on', 'refit']
+           'blends_before_tuning', 'steps_of', 'report_on', 'refit', 'arms_of']
 
 # %% ../../nbs/07_classifier/08_fit.ipynb #b5415484
 from collections.abc import Iterator, Sequence
@@ -35,6 +35,7 @@ from .signals.contract import Family, Signal
 from .signals.unlabelled import Unlabelled
 from .space import Geometry, Points, trusted_names
 from ..encoders.model_encoder import ModelEncoder
+from ..graphs.label_graph import shuffled
 
 # %% ../../nbs/07_classifier/08_fit.ipynb #ee80d76a
 def fit_model(
@@ -222,3 +223,14 @@ def refit(model: Model, corpus: Corpus, classes: Classes) -> Model:
         sets=fresh.sets,
         stored_thresholds=None,
     )
+
+# %% ../../nbs/07_classifier/08_fit.ipynb #1f54065b
+def arms_of(model: Model) -> dict[str, Model]:
+    """The model itself and, if it has a graph, its two controls."""
+    graph = model.classes.graph
+    if graph is None:
+        return {"baseline": model}
+    arms = {"graph": model}
+    for name, other in {"baseline": None, "shuffled": shuffled(graph, seed=0)}.items():
+        arms[name] = refit(model, model.corpus, replace(model.classes, graph=other))
+    return arms

@@ -4,21 +4,17 @@
 
 # %% auto #0
 __all__ = ['STRENGTH', 'LEAST_DOUBT', 'LOG_ODDS_BOUNDS', 'LARGEST_DEPARTURE', 'link_terms', 'linked', 'maxima_under', 'SetRule',
-           'sizes_of', 'in_the_answer', 'SetAnswers']
+           'sizes_of', 'in_the_answer']
 
 # %% ../../nbs/07_classifier/11_label_sets.ipynb #516d9c82
 from dataclasses import dataclass
-from functools import cached_property
 
 import numpy as np
-import pandas as pd
 from scipy import sparse
 from scipy.special import expit, logsumexp
 from scipy.stats import rankdata
 
-from ..basics.errors import require_count
 from .acceptance import Acceptance
-from .decisions import Answers, sure_ancestors
 
 # %% ../../nbs/07_classifier/11_label_sets.ipynb #8ba484ec
 STRENGTH = 3  # the place of the fourth term
@@ -72,82 +68,3 @@ def sizes_of(x: np.ndarray, line: np.ndarray) -> np.ndarray:
 def in_the_answer(p: np.ndarray, threshold: float, may_be_empty: bool) -> np.ndarray:
     """`[rows, classes]`."""
     return p >= (threshold if may_be_empty else p.max(1, keepdims=True).clip(max=threshold))
-
-# %% ../../nbs/07_classifier/11_label_sets.ipynb #0fb6b9a8
-@dataclass(frozen=True, eq=False)
-class SetAnswers(Answers):
-    """What can be said of a block of inputs that have sets of labels."""
-
-    rule: SetRule
-
-    def _linked(self, logits: np.ndarray) -> np.ndarray:
-        queries = self.scores.queries
-        theta = self.rule.wordless_theta if queries.texts is None else self.rule.theta
-        sizes = sizes_of(queries.x, self.rule.size_line)
-        terms = link_terms(logits, sizes)
-        terms[STRENGTH] = logsumexp(self.scores.logits, axis=1, keepdims=True)  # the whole blend's
-        return linked(terms, theta)
-
-    def probabilities_from(self, logits: np.ndarray) -> np.ndarray:
-        return self.is_within * maxima_under(self._linked(logits), self.classes.nesting)
-
-    @cached_property
-    def as_written(self) -> np.ndarray:
-        """`[rows, classes]`: the probability that an example like this has the label."""
-        own = self._linked(self.scores.logits)
-        return maxima_under(own, self.classes.nesting) if self.rule.writes_ancestors else own
-
-    @property
-    def best(self) -> np.ndarray:
-        return (self.is_within * self.as_written).argmax(1)
-
-    @property
-    def doubts(self) -> np.ndarray:
-        return np.minimum(self.as_written, 1 - self.as_written).sum(1)
-
-    def _in_order(self, is_chosen: np.ndarray) -> list[np.ndarray]:
-        """The chosen codes of each row, the most probable first."""
-        sets = []
-        for row, codes in enumerate(map(np.flatnonzero, is_chosen & self.is_within)):
-            keys = (-self.as_written[row, codes], -self.probabilities[row, codes])
-            sets.append(codes[np.lexsort(keys)])
-        return sets
-
-    def best_codes(self, count: int) -> list[np.ndarray]:
-        return self.sets(top=count)
-
-    def sets(
-        self, top: int | None = None, least: float | None = None, least_score: float | None = None
-    ) -> list[np.ndarray]:
-        """Each row's codes: the rule's, or the `top` ones, or those from a `least` probability.
-
-        A row whose in-scope score is below `least_score` has none.
-        """
-        p = self.as_written
-        if top is None and least is None:
-            is_chosen = in_the_answer(p, self.rule.threshold, self.rule.may_be_empty)
-        else:
-            is_chosen = p >= (least or 0)
-
-        if top is not None:
-            require_count(1, top=top)
-            best_first = np.argsort(-p * self.is_within, kind="stable")
-            np.put_along_axis(is_chosen, best_first[:, top:], False, axis=1)
-        if least_score is not None:
-            is_chosen[self.in_scope_scores < least_score] = False
-        return self._in_order(is_chosen)
-
-    def decisions(self, threshold: float) -> np.ndarray:
-        """A row is accepted if it has labels, and all of them reach the threshold."""
-        of_sets = [p[codes] for p, codes in zip(self.as_written, self.sets())]
-        are_sure = [len(p) > 0 and p.min() >= threshold for p in of_sets]
-        return np.where(are_sure, "accepted", "review")
-
-    def ancestors(self, confidence: float) -> pd.DataFrame:
-        is_lowest = self.classes.nesting.sum(0) == 1
-
-        def any_under(p: np.ndarray, is_below: sparse.csr_array) -> np.ndarray:
-            log_of_none = np.log1p(-p * is_lowest) @ is_below
-            return np.maximum(-np.expm1(log_of_none), maxima_under(p, is_below))
-
-        return sure_ancestors(self.classes, self.probabilities, confidence, any_under)

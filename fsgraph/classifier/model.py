@@ -6,7 +6,6 @@
 __all__ = ['Model']
 
 # %% ../../nbs/07_classifier/25_model.ipynb #e02417d4
-from collections.abc import Iterator
 from dataclasses import dataclass, field
 from functools import cached_property
 from typing import TYPE_CHECKING, Any
@@ -20,11 +19,10 @@ from .blend import Blend
 from .calibration import HeldOut, Report
 from .classes import Classes, Settings
 from .corpus import Corpus
-from .decisions import Answers, answer
 from .folds import draw_folds_of_runs
 from .history import History
 from .inputs.sets import Indicator
-from .label_sets import SetAnswers, SetRule
+from .label_sets import SetRule
 from .out_of_scope import Thresholds
 from .predictor import Predictor
 from .space import Points
@@ -48,16 +46,6 @@ class Model:
     sets: SetRule | None = None  # if inputs have sets of labels
     indicator: Indicator | None = None  # if those came as a matrix
     label_separator: str | None = None  # if they came between these in a table's cells
-
-    def with_sets(self, block: Answers) -> Answers:
-        """The answers, as sets if the model gives those."""
-        return block if self.sets is None else SetAnswers(block.scores, block.is_within, self.sets)
-
-    def answer(
-        self, x: np.ndarray, texts: Any = None, within: Any = None, exclude: Any = None
-    ) -> Iterator[Answers]:
-        """The answers for the rows of `x`, among the classes `within` a branch, less some."""
-        return map(self.with_sets, answer(self.predictor, x, texts, within, exclude))
 
     @property
     def points(self) -> Points:

@@ -27,10 +27,10 @@ from ..basics.tables import column_key
 from ..basics.writers import require_room_in_a_sheet
 from ..classifier.decisions import Answers, classes_within, numbered_columns
 from ..classifier.inputs.arguments import is_blank
-from ..classifier.label_sets import SetAnswers
 from ..classifier.maintenance.edits import as_list
 from ..classifier.maintenance.explain import SOURCES, explanations
 from ..classifier.model import Model
+from ..classifier.set_answers import SetAnswers, with_sets
 from .items import Item, one_line
 from .options import note, read_columns
 from fsgraph.commands.reading import (
@@ -66,7 +66,7 @@ class Answerer:
 
     def _parts_asked_for(self, block: Block) -> Iterator[Answer]:
         for scores in self.model.predictor.scores(block.features, block.contents):
-            answers = self.model.with_sets(Answers(scores, self.is_within))
+            answers = with_sets(self.model, Answers(scores, self.is_within))
             parts: dict[str, Iterable[Any]] = {"predictions": answers.top(self.top)}
             sets = None
             if isinstance(answers, SetAnswers):

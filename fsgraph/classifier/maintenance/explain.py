@@ -16,9 +16,9 @@ from ...basics.errors import require_choice, require_count
 from ...basics.vectors import blocks
 from ..decisions import Answers
 from ..fit import LATER_SOURCES
-from ..label_sets import SetAnswers
 from ..model import Model
 from ..predictor import Scores
+from ..set_answers import SetAnswers
 from ..signals.ancestors import Borrowing
 
 # %% ../../../nbs/07_classifier/maintenance/06_explain.ipynb #06e85d8b

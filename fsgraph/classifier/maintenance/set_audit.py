@@ -12,9 +12,9 @@ from scipy import sparse
 
 from ..corpus import distinct_inputs
 from ..folds import folds_of_inputs
-from ..label_sets import SetAnswers
 from .audit import warn_if_tuned
 from ..model import Model
+from ..set_answers import SetAnswers
 from ..set_calibration import held_out_scores
 from ...graphs.matching import name_beside
 

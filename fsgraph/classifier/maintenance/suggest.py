@@ -18,6 +18,7 @@ from ...basics.errors import InputError, require_count
 from ...basics.vectors import blocks, is_table
 from ..inputs.arguments import is_blank
 from ..model import Model
+from ..set_answers import answers_of
 from ...data.near_copies import wording
 
 # %% ../../../nbs/07_classifier/maintenance/07_suggest.ipynb #4d554c61
@@ -77,7 +78,7 @@ def _choose_among(model: Model, rows: list[Any], n: int) -> list[int]:
     else:
         assert model.encoder is not None
         x = model.encoder.embed(rows)
-    doubts = np.concatenate([block.doubts for block in model.answer(x, rows)])
+    doubts = np.concatenate([block.doubts for block in answers_of(model, x, rows)])
 
     space = model.points.space
     z = space(x).astype(np.float32)

@@ -23,12 +23,12 @@ from ...analysis.precision_recall import Outcomes
 from ...basics.errors import InputError, listed
 from ...basics.intervals import Interval, Jackknife
 from ..corpus import Corpus, Kind
+from ..fit import arms_of
 from ..inputs.label_checks import with_class_labels
 from ..inputs.sets import indicators_of
-from ..label_sets import SetAnswers
 from ..model import Model
 from .comparison import OTHER_KIND, OTHER_ROWS, shared_test
-from .score import arms_of, graph_with, new_test_rows
+from .new_rows import graph_with, new_test_rows
 from fsgraph.classifier.scoring.set_measures import (
     AVERAGES,
     jackknifed_f1,
@@ -44,6 +44,7 @@ from fsgraph.classifier.scoring.wording import (
     printed,
     title_of,
 )
+from ..set_answers import SetAnswers, answers_of
 from ...graphs.matching import name_beside, with_name
 from ...graphs.taxonomy import ancestor_matrix
 
@@ -81,7 +82,7 @@ class SetScoring:
         sets = []
         rankings = []
         likely = []
-        for block in model.answer(test.x, test.contents):
+        for block in answers_of(model, test.x, test.contents):
             assert isinstance(block, SetAnswers)
             sets += block.sets()
             rankings += block.sets(top)

@@ -14,7 +14,8 @@ from scipy.special import log_softmax
 from ...basics.intervals import estimate
 from ...classifier.cross_validation import cross_validate, fit_blend
 from ...classifier.estimator import GraphClassifier
-from ...classifier.scoring.score import arms_of, run_arm
+from ...classifier.fit import arms_of
+from ...classifier.scoring.score import run_arm
 from .tasks import TEXT_FOLDERS, Task, fitted, intent_task, text_task
 from ..running.bench import Bench
 from ..running.datasets import Dataset, dataset

@@ -54,9 +54,9 @@ def figures_of(row):
     """A row's estimates as a page prints them, without signs. A search has bare accuracies."""
     if isinstance(row.get("accuracy"), float):
         return {f"{row['accuracy']:.2f}"}
-    if "ece" in row and "estimate" in row and row["estimate"] is None:  # as with no examples
-        return {f"{row['ece']:.3g}"}
     estimates = [value for value in row.values() if isinstance(value, dict) and "mean" in value]
+    if not estimates and "ece" in row:  # as with no examples
+        return {f"{row['ece']:.3g}"}
     return {f"{abs(found['mean']):.2f} ± {found['ci95']:.2f}" for found in estimates}
 
 

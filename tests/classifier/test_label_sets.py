@@ -322,6 +322,13 @@ def test_the_report_has_scikit_learns_values(small):
     assert len(report.mistakes) == (truth != predicted).any(1).sum()
 
 
+def test_a_second_comparison_still_counts_the_rows_that_the_first_left_out(small):
+    knows_nine = deepcopy(small).partial_fit(FEW.test_x[:9], FEW.test_y[:9])
+    report = small.score_report(FEW.test_x, FEW.test_y)
+    compared = report.against(knows_nine.score_report(FEW.test_x, FEW.test_y))
+    assert compared.against(report).left_out["examples_of_the_other"] == 9
+
+
 def test_a_label_that_is_no_class_is_missed():
     y = [labels or ["none"] for labels in FEW.y]
     classifier = GraphClassifier().fit(FEW.x, y)

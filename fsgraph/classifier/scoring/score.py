@@ -8,7 +8,6 @@ __all__ = ['ArmResult', 'run_arm', 'Scoring', 'ScoreReport', 'require_score_opti
 # %% ../../../nbs/07_classifier/scoring/01_score.ipynb #58770533
 import warnings
 from collections import defaultdict
-from collections.abc import Sequence
 from dataclasses import dataclass, replace
 from functools import cached_property
 from pathlib import Path
@@ -36,12 +35,7 @@ from fsgraph.classifier.scoring.abstention import (
     Rejection,
     information_by_confidence,
 )
-from fsgraph.classifier.scoring.comparison import (
-    OTHER_KIND,
-    OTHER_ROWS,
-    paired_differences,
-    shared_test,
-)
+from .comparison import ComparableReport, paired_differences
 from .mistakes import mistakes_among
 from .new_rows import graph_with, new_test_rows
 from fsgraph.classifier.scoring.wording import (
@@ -175,16 +169,14 @@ class Scoring:
         return paired_differences(self.answers[is_compared], theirs[is_compared])
 
 # %% ../../../nbs/07_classifier/scoring/01_score.ipynb #964217f8
-@dataclass(frozen=True, eq=False, repr=False)
-class ScoreReport:
+@dataclass(frozen=True, eq=False, repr=False, kw_only=True)
+class ScoreReport(ComparableReport[Scoring]):
     """How a classifier did on new examples. Its methods and properties are public."""
 
-    scoring: Scoring
-    left_out: dict[str, int]  # the counts of the labelled rows that are no test, by their reason
-    top: int
     reject: float
-    ids: Sequence[Any] | None = None
-    other: Scoring | None = None
+
+    def _scoring_of(self, model: Model, test: Corpus) -> Scoring:
+        return Scoring(model, test, self.scoring.precision)
 
     @cached_property
     def summary(self) -> dict[str, Any]:
@@ -231,37 +223,8 @@ class ScoreReport:
     def mistakes(self) -> pd.DataFrame:
         """What `fsgraph score -o` writes."""
         scoring = self.scoring
-        places = scoring.test.ids.astype(int)
-        about = {"id": places if self.ids is None else np.array(self.ids, object)[places]}
-        if any(scoring.test.contents):
-            about["text" if scoring.model.reads_texts else "path"] = scoring.test.contents
-        return mistakes_among(scoring.answers.assign(**about)[scoring.is_scored], scoring.graph)
-
-    def with_ids(self, ids: Sequence[Any]) -> Self:
-        """The report, with these ids for the rows of X in place of their numbers."""
-        if len(ids) <= self.scoring.test.ids.max():
-            raise InputError(f"X has more than {len(ids):,} rows. Give an id for each.")
-        return replace(self, ids=ids)
-
-    def against(self, other: object) -> Self:
-        """The report on the rows that are new to both models, with their paired differences."""
-        if not isinstance(other, ScoreReport):
-            raise InputError(OTHER_KIND)
-        ours, theirs = self.scoring, other.scoring
-        our_count = len(ours.test) + sum(self.left_out.values())
-        their_count = len(theirs.test) + sum(other.left_out.values())
-        if our_count != their_count:
-            raise InputError(OTHER_ROWS)
-
-        our_rows, their_rows = shared_test(ours.model, ours.test, theirs.model, theirs.test)
-        left_out = self.left_out.copy()
-        left_out["examples_of_the_other"] += len(ours.test) - len(our_rows)
-        return replace(
-            self,
-            scoring=Scoring(ours.model, our_rows, ours.precision),
-            other=Scoring(theirs.model, their_rows, ours.precision),
-            left_out=left_out,
-        )
+        answers = scoring.answers.assign(**self._input_columns())
+        return mistakes_among(answers[scoring.is_scored], scoring.graph)
 
     def write(self, path: str | Path) -> None:
         """Write one self-contained HTML page."""
@@ -298,4 +261,5 @@ def score_model(
 ) -> ScoreReport:
     """The report on labelled rows."""
     test, left_out = new_test_rows(model, given)
-    return ScoreReport(Scoring(model, test, precision), left_out, top, reject)
+    scoring = Scoring(model, test, precision)
+    return ScoreReport(scoring=scoring, left_out=left_out, top=top, reject=reject)

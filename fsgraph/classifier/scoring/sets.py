@@ -7,8 +7,7 @@ __all__ = ['LIKELY', 'truth_of', 'micro_f1', 'SetScoring', 'SetReport', 'score_s
 
 # %% ../../../nbs/07_classifier/scoring/07_sets.ipynb #d2d2eabc
 import warnings
-from collections.abc import Sequence
-from dataclasses import asdict, dataclass, replace
+from dataclasses import asdict, dataclass
 from functools import cached_property
 from pathlib import Path
 from typing import Any, Self
@@ -27,7 +26,7 @@ from ..fit import arms_of
 from ..inputs.label_checks import with_class_labels
 from ..inputs.sets import indicators_of
 from ..model import Model
-from .comparison import OTHER_KIND, OTHER_ROWS, shared_test
+from .comparison import ComparableReport
 from .new_rows import graph_with, new_test_rows
 from fsgraph.classifier.scoring.set_measures import (
     AVERAGES,
@@ -153,16 +152,14 @@ class SetScoring:
         return [self.model.separator.join(map(text_of, codes)) for codes in codes_by_row]
 
 # %% ../../../nbs/07_classifier/scoring/07_sets.ipynb #0237cccb
-@dataclass(frozen=True, eq=False, repr=False)
-class SetReport:
+@dataclass(frozen=True, eq=False, repr=False, kw_only=True)
+class SetReport(ComparableReport[SetScoring]):
     """How a classifier of sets did on new examples. It is used as a ScoreReport is."""
 
-    scoring: SetScoring
-    left_out: dict[str, int]
-    top: int
     precision: float
-    ids: Sequence[Any] | None = None
-    other: SetScoring | None = None
+
+    def _scoring_of(self, model: Model, test: Corpus) -> SetScoring:
+        return SetScoring(model, test, self.top)
 
     def _gains(self) -> dict[str, Any]:
         own = self.scoring
@@ -199,15 +196,9 @@ class SetReport:
     def mistakes(self) -> pd.DataFrame:
         """What `fsgraph score -o` writes: the rows with a wrong set, the most wrong first."""
         own = self.scoring
-        places = own.test.ids.astype(int)
-        columns: dict[str, Any] = {
-            "id": places if self.ids is None else np.array(self.ids, object)[places]
-        }
-        if any(own.test.contents):
-            columns["text" if own.model.reads_texts else "path"] = own.test.contents
         hits = own.truth * own.predicted
         missed, extra = own.truth - hits, own.predicted - hits
-        table = pd.DataFrame(columns).assign(
+        table = pd.DataFrame(self._input_columns()).assign(
             label=own.cells(own.truth),
             predicted=own.cells(own.predicted),
             missed=own.cells(missed, with_names=True),
@@ -216,28 +207,6 @@ class SetReport:
         errors = (missed + extra).sum(1)
         most_first = np.argsort(-errors, kind="stable")[: np.count_nonzero(errors)]
         return table.iloc[most_first].reset_index(drop=True)
-
-    def with_ids(self, ids: Sequence[Any]) -> Self:
-        """The report, with these ids for the rows of X in place of their numbers."""
-        if len(ids) <= self.scoring.test.ids.max():
-            raise InputError(f"X has more than {len(ids):,} rows. Give an id for each.")
-        return replace(self, ids=ids)
-
-    def against(self, other: Any) -> Self:
-        """The report on the rows that are new to both models, with their paired differences."""
-        if not isinstance(other, SetReport):
-            raise InputError(OTHER_KIND)
-        ours, theirs = self.scoring, other.scoring
-        if len({len(one.scoring.test) + sum(one.left_out.values()) for one in (self, other)}) > 1:
-            raise InputError(OTHER_ROWS)
-
-        our_rows, their_rows = shared_test(ours.model, ours.test, theirs.model, theirs.test)
-        return replace(
-            self,
-            scoring=SetScoring(ours.model, our_rows, self.top),
-            other=SetScoring(theirs.model, their_rows, self.top),
-            left_out=self.left_out | {"examples_of_the_other": len(ours.test) - len(our_rows)},
-        )
 
     def write(self, path: str | Path) -> None:
         """Write one self-contained HTML page."""
@@ -275,7 +244,7 @@ def score_sets(model: Model, given: Corpus, *, top: int, precision: float) -> Se
             "Those labels count as missed.",
             stacklevel=2,
         )
-    return SetReport(scoring, left_out, top, precision)
+    return SetReport(scoring=scoring, left_out=left_out, top=top, precision=precision)
 
 # %% ../../../nbs/07_classifier/scoring/07_sets.ipynb #b4cfa52e
 def _measures(summary: dict[str, Any]) -> dict[str, str]:

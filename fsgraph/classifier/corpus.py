@@ -224,6 +224,11 @@ class Examples:
         """Whether each one's input has another label too, where it should have only one."""
         return (np.bincount(self.groups)[self.groups] > 1) & (self.sets is None)
 
+    @property
+    def one_hot(self) -> sparse.csr_array:
+        """`[n, classes]`: 1 for each one's own class."""
+        return sparse.eye_array(self.classes, dtype=np.float32, format="csr")[self.codes]
+
     def are_other_labels(self, candidates: np.ndarray) -> np.ndarray:
         """Which of these codes `[n, candidates]` are in each one's set, beside its own."""
         if self.sets is None:

@@ -263,14 +263,17 @@ class GraphClassifier(ClassifierMixin, BaseEstimator):
 
         Or each row's set: the best for F1, the `top` labels, or those that reach a `precision`.
         """
-        if self._model().sets is not None:
-            sets, are_blank = self._sets(X, within, exclude, reject, precision, top)
-            return self.model_.as_given(sets, are_blank)
-        if top is not None:
+        model = self._model()
+        if top is not None and model.sets is None:
             raise InputError("top is for sets of labels. predict_top gives the best few of one.")
+        least_score = None if reject is None else model.threshold(reject)
+        threshold = None if precision is None else model.acceptance.threshold(precision)
+        if model.sets is not None:
+            sets, are_blank = self._sets(
+                X, within, exclude, top=top, least=threshold, least_score=least_score
+            )
+            return model.as_given(sets, are_blank)
 
-        least_score = None if reject is None else self._model().threshold(reject)
-        threshold = None if precision is None else self._model().acceptance.threshold(precision)
         blocks, are_blank = self._answers(X, within, exclude)
         labels = []
         for block in blocks:
@@ -456,22 +459,14 @@ class GraphClassifier(ClassifierMixin, BaseEstimator):
         return answers_of(model, x, texts, within, exclude), are_blank
 
     def _sets(
-        self,
-        X: Any,
-        within: Any = None,
-        exclude: Any = None,
-        reject: float | None = None,
-        precision: float | None = None,
-        top: int | None = None,
+        self, X: Any, within: Any = None, exclude: Any = None, **limits: Any
     ) -> tuple[list[np.ndarray], np.ndarray]:
         """Each input's codes, and which are blank. Those have none, as those turned away have."""
-        least_score = None if reject is None else self.model_.threshold(reject)
-        least = None if precision is None else self.model_.acceptance.threshold(precision)
         blocks, are_blank = self._answers(X, within, exclude)
         sets = []
         for block in blocks:
             assert isinstance(block, SetAnswers)
-            sets += block.sets(top, least, least_score)
+            sets += block.sets(**limits)
         return [codes[:0] if blank else codes for codes, blank in zip(sets, are_blank)], are_blank
 
     # Arguments in, and learned state out

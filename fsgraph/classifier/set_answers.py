@@ -44,14 +44,24 @@ class SetAnswers(Answers):
         terms[STRENGTH] = logsumexp(self.scores.logits, axis=1, keepdims=True)  # the whole blend's
         return linked(terms, theta)
 
+    def _raised(self, p: np.ndarray) -> np.ndarray:
+        return maxima_under(p, self.classes.nesting)
+
+    @cached_property
+    def _own(self) -> np.ndarray:
+        return self._linked(self.scores.logits)
+
     def probabilities_from(self, logits: np.ndarray) -> np.ndarray:
-        return self.is_within * maxima_under(self._linked(logits), self.classes.nesting)
+        return self.is_within * self._raised(self._linked(logits))
+
+    @cached_property
+    def probabilities(self) -> np.ndarray:
+        return self.is_within * self._raised(self._own)
 
     @cached_property
     def as_written(self) -> np.ndarray:
         """`[rows, classes]`: the probability that an example like this has the label."""
-        own = self._linked(self.scores.logits)
-        return maxima_under(own, self.classes.nesting) if self.rule.writes_ancestors else own
+        return self._raised(self._own) if self.rule.writes_ancestors else self._own
 
     @property
     def best(self) -> np.ndarray:

@@ -179,7 +179,8 @@ def summary_of(model: Model, changes: dict[str, Any] | None = None) -> str:
     sentences = [_on_accuracy(model, report), *_on_tuning(model), *_on_update(changes)]
     sentences += _on_sets(model)
     examples = model.corpus.examples
-    copies = len(examples) - len(set(examples.groups) if model.sets else model.points.examples)
+    distinct = model.points.examples if model.sets is None else set(examples.groups)
+    copies = len(examples) - len(distinct)
     if copies:
         sentences.append(f"{copies:,} examples repeat another, or nearly, and count once.")
     sentences += [_on_names(report), *_on_later_sources(model, report)]

@@ -181,9 +181,8 @@ class Corrections:
         """Of the rows, by what became of them."""
         counts = Counter(corrected=0, confirmed=0, from_label_column=0, left_out=self.left_out)
         for one in self.labelled:
-            is_the_answer = self._read(one.labels[0]) == self._read(
-                one.row.cells.get("label 1", "")
-            )
+            answer = self._read(one.row.cells.get("label 1", ""))
+            is_the_answer = self._read(one.labels[0]) == answer
             was_typed_over = "label 1" in (one.row.overwritten or ())
             if not one.is_checked:
                 counts["from_label_column"] += 1

@@ -101,10 +101,9 @@ def planted_sets(rows: int = 400, *, test_rows: int = 500, seed: int = 0) -> Pla
                 x[row] = parts.features[taken].sum(0) / size**0.5
         return x.astype(np.float32), y
 
-    test = mixed(catalogue.test, test_rows)
-    return PlantedSets(
-        *mixed(catalogue.train, rows), *test, catalogue.graph, catalogue.name_vectors
-    )
+    test_x, test_y = mixed(catalogue.test, test_rows)
+    x, y = mixed(catalogue.train, rows)
+    return PlantedSets(x, y, test_x, test_y, catalogue.graph, catalogue.name_vectors)
 
 # %% ../../nbs/02_data/11_planted.ipynb #ed0725ec
 _HALF = 8  # of the features

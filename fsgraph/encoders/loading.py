@@ -110,8 +110,9 @@ def _not_found(name: str, of_the_hub: str = "") -> InputError:
     """A folder with nearly that name is the likelier cause, so the hub is then not named."""
     path = Path(name)
     beside = [entry.name for entry in path.parent.iterdir()] if path.parent.is_dir() else []
-    for nearest in get_close_matches(path.name, beside, n=1, cutoff=0.75):
-        return InputError(f"There is no encoder at {name}. Is it {path.with_name(nearest)}?")
+    nearest = get_close_matches(path.name, beside, n=1, cutoff=0.75)
+    if nearest:
+        return InputError(f"There is no encoder at {name}. Is it {path.with_name(nearest[0])}?")
     return InputError(f"There is no encoder at {name}{of_the_hub}.")
 
 

@@ -96,11 +96,14 @@ class Validation:
         is_right = 100 * truth[np.arange(len(rows)), logits.argmax(1)]
 
         # Of a set of labels, one is scored, against the classes that the row lacks.
-        scored = truth.indices[truth.indptr[:-1] + np.arange(len(rows)) % np.diff(truth.indptr)]
+        set_sizes = np.diff(truth.indptr)
+        place_in_set = np.arange(len(rows)) % set_sizes
+        scored = truth.indices[truth.indptr[:-1] + place_in_set]
         row, code = truth.nonzero()
         is_another = code != scored[row]
         logits[row[is_another], code[is_another]] = -np.inf
-        return Marks(score_of(logits, scored), is_right, truth @ predictor.counts == 0)
+        has_no_example = truth @ predictor.counts == 0
+        return Marks(score_of(logits, scored), is_right, has_no_example)
 
     @cached_property
     def untuned(self) -> Marks:

@@ -44,8 +44,7 @@ class Lessons:
             kinds[Kind.NAME] = points.geometry.weight_for(points.names.trust)
         places, weights = replace(points, withheld=hidden).weighed(kinds)
         examples = points.examples.without(hidden)
-        one_hot = sparse.eye_array(examples.classes, dtype=np.float32, format="csr")
-        own = one_hot[examples.codes]
+        own = examples.one_hot
         candidates = sparse.vstack([own, points.candidates(places)], format="csr")
         other_labels = 0 * own if examples.sets is None else examples.sets[examples.groups] - own
         other_labels.resize(candidates.shape)
@@ -54,8 +53,12 @@ class Lessons:
         weights = np.append(examples.trust, weights)
         rows = replace(points.corpus[places], weights=weights)
         has_a_class = candidates.sum(1) > 0
-        kept = [part[has_a_class] for part in (rows, candidates, other_labels)]
-        return cls(kept[0], kept[1], kept[2], model.reads_texts)
+        return cls(
+            rows=rows[has_a_class],
+            candidates=candidates[has_a_class],
+            other_labels=other_labels[has_a_class],
+            are_texts=model.reads_texts,
+        )
 
     @cached_property
     def codes(self) -> np.ndarray:

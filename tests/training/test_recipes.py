@@ -22,10 +22,8 @@ from fsgraph.training.train import make_objective
 def test_each_paper_recipe_takes_its_first_middle_and_last_step(objective_of, name):
     batch = 4 if name == "s2m2-light" else 2  # it cuts a batch into quarters
     recipe = get_recipe(name, "paper")
-    if (
-        recipe.backbone == "resnet50"
-    ):  # its last maps are one pixel, and a batch norm of two blows up
-        batch = 16
+    if recipe.backbone == "resnet50":
+        batch = 16  # its last maps are one pixel, and a batch norm of two blows up
     recipe = recipe.but(batch=batch)
     recipe = replace(recipe, size=16, crops=(16,), episode=recipe.episode | {"queries": 1})
     objective = objective_of(recipe)

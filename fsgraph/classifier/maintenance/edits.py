@@ -174,8 +174,7 @@ class Edits:
                 label = LabelSet(one for one in label if str(one) not in self.remove)
             return None if id_ in self.remove_ids or str(label) in self.remove else label
 
-        labels = np.array(list(map(edited, ids, examples.labels)), object)
-        return labels
+        return np.array(list(map(edited, ids, examples.labels)), object)
 
 # %% ../../../nbs/07_classifier/maintenance/02_edits.ipynb #b22c25fe
 def _by_new_label(values: Mapping[str, Any], renamed: Mapping[str, Any]) -> dict[str, list[Any]]:

@@ -23,6 +23,8 @@ from ...graphs.matching import name_beside
 MISSING_FROM = 0.5
 WRONG_BELOW = 0.05
 
+AUDIT_COLUMNS = ["example", "problem", "label", "probability", "content", "label_name"]
+
 
 def _unexpected(model: Model) -> pd.DataFrame:
     """The `group`, `code` and `probability` of each label that may be missing or wrong."""
@@ -38,7 +40,8 @@ def _unexpected(model: Model) -> pd.DataFrame:
         p = SetAnswers(scores, every_class, model.sets).as_written
         is_label = examples.sets[block.groups].toarray() > 0
         is_wrong = is_label & (p < WRONG_BELOW) & (scores.queries.points.totals > 0)
-        row, code = np.nonzero(is_wrong | (~is_label & (p >= MISSING_FROM)))
+        is_missing = ~is_label & (p >= MISSING_FROM)
+        row, code = np.nonzero(is_wrong | is_missing)
         columns = {"group": block.groups[row], "code": code, "probability": p[row, code]}
         found.append(pd.DataFrame(columns))
     return pd.concat(found)
@@ -65,6 +68,3 @@ def doubtful_labels(model: Model) -> pd.DataFrame:
     )
     table = table[is_missing | has_it]  # a copy of an example may not have its wrong label
     return table.sort_values(["problem", "doubt"], ignore_index=True)[AUDIT_COLUMNS]
-
-
-AUDIT_COLUMNS = ["example", "problem", "label", "probability", "content", "label_name"]

@@ -100,8 +100,7 @@ class SharedWords(Lexical):
     def fit(self, points: Points) -> Scorer:
         index = self.index(points)
         places, trust = points.weighed(self.weights)
-        of_examples = sparse.eye_array(len(points.classes), dtype=np.float32, format="csr")
-        shares = sparse.vstack([of_examples[points.examples.codes], points.shares(places)])
+        shares = sparse.vstack([points.examples.one_hot, points.shares(places)])
         places = np.append(points.examples.places, places)
         trust = np.append(points.examples.trust, trust).astype(np.float32)
         shares = shares.multiply(trust[:, None]).tocsr()

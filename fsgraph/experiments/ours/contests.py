@@ -415,6 +415,9 @@ def contests(bench: Bench) -> Outline:
 
     set_sizes: Sizes = bench.pick(smoke={"Senses": [None]}, cpu=SET_SIZES)
     has_skills = bench.data is None or (bench.data / SKILLS).is_dir()
-    for name in [name for name in set_sizes if has_skills or name != "Skills"]:
-        parts += [part for size in set_sizes[name] for part in _set_parts(bench, name, size)]
+    for name in set_sizes:
+        if name == "Skills" and not has_skills:
+            continue
+        for size in set_sizes[name]:
+            parts += _set_parts(bench, name, size)
     return {"tables": Call(gather, parts)}

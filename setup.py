@@ -9,6 +9,8 @@ parser = ConfigParser()
 parser.read("settings.ini", encoding="utf-8")
 settings = parser["DEFAULT"]
 encoders = settings["encoders_requirements"].split()
+export = settings["export_requirements"].split()
+dev = settings["dev_requirements"].split()
 
 setup(
     name=settings["lib_name"],
@@ -23,6 +25,6 @@ setup(
     packages=find_packages(include=["fsgraph", "fsgraph.*"]),
     package_data={"fsgraph": ["assets/*", "py.typed"]},
     install_requires=settings["requirements"].split(),
-    extras_require={"encoders": encoders, "dev": settings["dev_requirements"].split() + encoders},
+    extras_require={"encoders": encoders, "export": export, "dev": dev + encoders + export},
     entry_points={"console_scripts": settings["console_scripts"].split()},
 )

@@ -28,7 +28,7 @@ class BagOfWords(ModelEncoder):
 
     table = np.random.default_rng(0).standard_normal((2**15, DIM), np.float32)
 
-    def embed(self, items: Sequence[Any]) -> np.ndarray:
+    def embed(self, items: Sequence[Any], *, exactly: bool = False) -> np.ndarray:
         rows = [[zlib.crc32(word.encode()) % 2**15 for word in text.split()] for text in items]
         return unit(np.stack([self.table[words].sum(0) for words in rows]))
 

@@ -11,6 +11,7 @@ if TYPE_CHECKING:
     from .analysis.evaluate import evaluate
     from .analysis.result import Result
     from .classifier.estimator import GraphClassifier
+    from .classifier.predictor import Predictor
     from .tuning.tune import tune
     from .data.episodes import Episodes, Sampler
     from .data.features import FeatureSet, part
@@ -31,6 +32,7 @@ __all__ = [
     "GraphLoss",
     "LabelGraph",
     "Learner",
+    "Predictor",
     "Result",
     "Sampler",
     "check_learner",
@@ -53,6 +55,7 @@ _MODULES = {
     "GraphLoss": "graphs.loss",
     "LabelGraph": "graphs.label_graph",
     "Learner": "learners.contract",
+    "Predictor": "classifier.predictor",
     "Result": "analysis.result",
     "Sampler": "data.episodes",
     "check_learner": "learners.contract",

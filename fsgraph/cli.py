@@ -117,6 +117,12 @@ def main(argv: Sequence[str] | None = None) -> int:
     except (InputError, OSError) as error:
         print(f"fsgraph {args.command}: {error}", file=sys.stderr)
         return MISTAKE
+    except ModuleNotFoundError as error:  # beside an export, only a few packages are installed
+        print(
+            f"fsgraph {args.command}: this needs {error.name}, which is not installed.",
+            file=sys.stderr,
+        )
+        return MISTAKE
     except KeyboardInterrupt:
         print(f"fsgraph {args.command}: interrupted.", file=sys.stderr)
         return INTERRUPTED

@@ -19,9 +19,8 @@ from datetime import datetime, time
 from pathlib import Path
 from typing import Any, TextIO
 
-import pandas as pd
-
 from .errors import InputError, listed
+from .startup import pd
 
 # %% ../../nbs/10_basics/14_formats.ipynb #0095fdcb
 WORKBOOKS = (".xlsx", ".xlsm", ".xlsb", ".xls", ".ods")
@@ -120,7 +119,7 @@ def cell_text(value: Any) -> str:
         return json.dumps(value, ensure_ascii=False, default=cell_text)
     if isinstance(value, bytes):
         return value.decode(errors="backslashreplace").strip()
-    if pd.isna(value):
+    if value is None or (not isinstance(value, int) and pd.isna(value)):
         return ""
     if isinstance(value, float):
         return str(value).removesuffix(".0")

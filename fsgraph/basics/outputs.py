@@ -6,7 +6,7 @@
 __all__ = ['STANDARD_OUTPUT', 'STANDARD_ERROR', 'NAME_CHARACTERS', 'DRAFT_SUFFIX', 'LOCK_SUFFIX', 'ANSWER_HEADING', 'TABLE_KINDS',
            'PLOT_SIGNATURE', 'HEADER_KEY', 'WORKBOOK_SIGNATURE', 'require_writable_folder', 'require_writable',
            'standard_descriptor', 'is_stream', 'copy_to_stream', 'alone_in', 'hidden_draft', 'taking_turns',
-           'kind_of_table', 'kind_of', 'holds_something', 'require_replaceable']
+           'kind_of_table', 'header_of', 'kind_of', 'holds_something', 'require_replaceable']
 
 # %% ../../nbs/10_basics/10_outputs.ipynb #988bd016
 import csv
@@ -24,6 +24,7 @@ from collections.abc import Iterable, Iterator
 from contextlib import ExitStack, contextmanager, suppress
 from contextvars import ContextVar
 from pathlib import Path
+from typing import Any
 
 from filelock import FileLock, Timeout
 
@@ -226,13 +227,14 @@ _LONGEST_HEADER = 10**8  # bytes; the limit of the safetensors format
 _FEATURE_ARRAYS = {"features.npy", "labels.npy", "meta.npy"}
 
 
-def _kind_in_header(path: Path) -> str | None:
+def header_of(path: Path) -> dict[str, Any]:
+    """What we wrote at the head of a safetensors file. Any other file has nothing there."""
     with path.open("rb") as file, suppress(ValueError, LookupError, TypeError):
         length = int.from_bytes(file.read(8), "little")
         if length <= _LONGEST_HEADER:
             metadata = json.loads(file.read(length))["__metadata__"]
-            return json.loads(metadata[HEADER_KEY])["kind"]
-    return None
+            return dict(json.loads(metadata[HEADER_KEY]))
+    return {}
 
 
 def _kind_of_archive(path: Path) -> str | None:
@@ -252,7 +254,7 @@ def kind_of(path: Path) -> str | None:
     for kind, beginning in _BEGINNINGS.items():
         if re.match(beginning, text):
             return kind
-    return _kind_in_header(path) or _kind_of_archive(path) or kind_of_table(_headings(path))
+    return header_of(path).get("kind") or _kind_of_archive(path) or kind_of_table(_headings(path))
 
 # %% ../../nbs/10_basics/10_outputs.ipynb #ad89e8c0
 def holds_something(path: Path) -> bool:

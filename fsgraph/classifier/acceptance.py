@@ -11,10 +11,10 @@ from dataclasses import dataclass, field
 from typing import Self
 
 import numpy as np
-import pandas as pd
 from scipy.special import betaincinv
 
 from ..basics.errors import InputError
+from ..basics.startup import pd
 
 # %% ../../nbs/07_classifier/29_acceptance.ipynb #aa3b739c
 RISK = 0.025  # δ: the lower end of a 95% interval, like every interval that we report

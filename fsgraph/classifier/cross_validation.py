@@ -14,8 +14,8 @@ import numpy as np
 
 from .blend import WEIGHT_DEVIATION, Blend, Choices, fit_weights
 from .calibration import HeldOut
+from .ensemble import Ensemble, starting_blend
 from .folds import draw_folds
-from .predictor import Predictor, starting_blend
 from .shortlists import stratum_edges
 from .signals.contract import Family, Signal
 from .space import Points
@@ -48,13 +48,13 @@ def cross_validate(
     candidates = []
     for fold in folds:
         of_the_rest = replace(points, examples=examples[fold.is_kept])
-        predictor = Predictor(of_the_rest, families, starting_blend(signals))
+        ensemble = Ensemble(of_the_rest, families, starting_blend(signals))
         tested = examples[fold.tested]
-        for codes, of_block in predictor.shortlisted(*points.inputs_of(tested), tested.codes):
+        for codes, of_block in ensemble.shortlisted(*points.inputs_of(tested), tested.codes):
             candidates.append(codes)
             values.append(of_block)
-            counts.append(predictor.counts[codes])
-            log_frequencies.append(np.log(predictor.frequencies)[codes])
+            counts.append(ensemble.counts[codes])
+            log_frequencies.append(np.log(ensemble.frequencies)[codes])
 
     tested = examples[np.concatenate([fold.tested for fold in folds])]
     return CrossValidation(

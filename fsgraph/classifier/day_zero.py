@@ -17,8 +17,8 @@ import pandas as pd
 from ..basics.vectors import blocks
 from .blend import Choices, fit_weights
 from .corpus import PASSAGES, Kind
+from .ensemble import Ensemble, starting_blend
 from .folds import FOLDS
-from .predictor import Predictor, starting_blend
 from .shortlists import stratum_edges
 from .signals.contract import Family, Signal
 from .signals.weak_labels import TaxonomyTexts
@@ -121,10 +121,10 @@ def hold_out_texts(
     weights = []
     kinds = []
     for rest, places, of_rows in _trials(points, families, has_folds=has_folds):
-        predictor = Predictor(rest, families, starting_blend(signals))
+        ensemble = Ensemble(rest, families, starting_blend(signals))
         rows = points.corpus[places]
         truth = rows.codes(points.classes.labels)
-        found += [values for _, values in predictor.shortlisted(rows.x, rows.contents, truth)]
+        found += [values for _, values in ensemble.shortlisted(rows.x, rows.contents, truth)]
         weights.append(of_rows)
         kinds.append(rows.kinds)
     if not found:

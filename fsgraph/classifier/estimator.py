@@ -6,10 +6,9 @@
 __all__ = ['GraphClassifier']
 
 # %% ../../nbs/07_classifier/26_estimator.ipynb #36866efd
-from collections.abc import Iterator, Mapping, Sequence
+from collections.abc import Mapping, Sequence
 from copy import copy
 from dataclasses import asdict, replace
-from itertools import compress
 from pathlib import Path
 from typing import Any, ClassVar, Self
 
@@ -25,20 +24,12 @@ from ..basics.permissions import Barrier, barriers_of, kept_behind
 from .blend import CLASS_PRIORS
 from .classes import Settings, sorted_labels
 from .corpus import EMPTY, Corpus, Kind
-from .decisions import Answers, numbered_columns
 from .fit import fit_model, refit
 from fsgraph.classifier.inputs.arguments import (
     columns_to_remember,
-    from_tensor,
     ids_in,
-    inputs_in,
-    is_blank,
-    is_empty,
     labelled_rows,
-    raw_items,
     require_free_ids,
-    struck_out,
-    struck_out_table,
     vectors_by_key,
     without_empty_rows,
 )
@@ -51,27 +42,37 @@ from fsgraph.classifier.inputs.label_checks import (
     warn_of_idle_weights,
     with_class_labels,
 )
+from fsgraph.classifier.inputs.raw import (
+    from_tensor,
+    inputs_in,
+    is_blank,
+    is_empty,
+    raw_items,
+    struck_out_table,
+)
 from .inputs.sets import holds_sets, indicator_of
 from .maintenance.audit import Audit
 from .maintenance.edits import Edits
 from .maintenance.explain import explanations, relatives_of
+from .maintenance.export import export_model
 from .maintenance.places import misplaced_classes
 from .maintenance.set_audit import doubtful_labels
 from .maintenance.suggest import rows_to_label
 from .maintenance.update import Update, changed_settings
 from .model import Model
+from .predictor import Predictor
 from .scoring.score import ScoreReport, require_score_options, score_model
 from .scoring.sets import SetReport, micro_f1, score_sets
-from .set_answers import SetAnswers, answers_of
 from .storage.file import load_model, save_model
 from .summary import summary_of
 from ..data.labels import without_missing
-from ..encoders.model_encoder import ModelEncoder, checked_items
+from ..encoders.input_encoder import checked_items, required
+from ..encoders.model_encoder import ModelEncoder
 from ..graphs.label_graph import LabelGraph, as_graph
 from ..graphs.matching import as_mapping
 
 # %% ../../nbs/07_classifier/26_estimator.ipynb #73c05cea
-class GraphClassifier(ClassifierMixin, BaseEstimator):
+class GraphClassifier(Predictor, ClassifierMixin, BaseEstimator):
     """Examples, names and a label graph, blended by weights that are fitted on held-out rows.
 
     `graph` is a LabelGraph, `"wordnet"`, a taxonomy's path, or None. `classes` need no example:
@@ -85,7 +86,6 @@ class GraphClassifier(ClassifierMixin, BaseEstimator):
     # With metadata routing, a Pipeline passes `unlabelled` on without being asked to.
     __metadata_request__fit: ClassVar = {"unlabelled": True}
     model_: Model  # not public: it may change in any release
-    table_columns_: dict[str, Any]  # not public: the headings of a DataFrame's inputs
     barriers_: frozenset[Barrier]  # not public: who could not read the file that it was loaded from
 
     def __init__(
@@ -241,86 +241,6 @@ class GraphClassifier(ClassifierMixin, BaseEstimator):
         self.changes_ = changes
         return self.set_params(**_arguments_of(model))  # so that a partial_fit does not undo it
 
-    # Answering
-
-    def predict_proba(self, X: Any, *, within: Any = None, exclude: Any = None) -> np.ndarray:
-        """Probabilities `[n, len(classes_)]`. They are zero outside `within` and in `exclude`."""
-        blocks, are_blank = self._answers(X, within, exclude)
-        probabilities = np.vstack([block.probabilities[:, self.model_.order] for block in blocks])
-        return struck_out(probabilities, are_blank, np.nan)
-
-    def predict(
-        self,
-        X: Any,
-        *,
-        within: Any = None,
-        exclude: Any = None,
-        reject: float | None = None,
-        precision: float | None = None,
-        top: int | None = None,
-    ) -> Any:
-        """Each row's most probable label, or None if it is blank, turned away or for review.
-
-        Or each row's set: the best for F1, the `top` labels, or those that reach a `precision`.
-        """
-        model = self._model()
-        if top is not None and model.sets is None:
-            raise InputError("top is for sets of labels. predict_top gives the best few of one.")
-        least_score = None if reject is None else model.threshold(reject)
-        threshold = None if precision is None else model.acceptance.threshold(precision)
-        if model.sets is not None:
-            sets, are_blank = self._sets(
-                X, within, exclude, top=top, least=threshold, least_score=least_score
-            )
-            return model.as_given(sets, are_blank)
-
-        blocks, are_blank = self._answers(X, within, exclude)
-        labels = []
-        for block in blocks:
-            best = self.classes_[block.best]
-            if least_score is not None:
-                best = np.where(block.in_scope_scores < least_score, None, best)
-            if threshold is not None:
-                best = np.where(block.decisions(threshold) == "review", None, best)
-            labels.append(best)
-        return struck_out(np.concatenate(labels), are_blank, None)
-
-    def predict_top(
-        self,
-        X: Any,
-        *,
-        top: int = 3,
-        within: Any = None,
-        exclude: Any = None,
-        precision: float | None = None,
-    ) -> pd.DataFrame:
-        """`label_1`, `name_1`, `probability_1` and so on, and with `precision` a `decision`."""
-        threshold = None if precision is None else self._model().acceptance.threshold(precision)
-        blocks, are_blank = self._answers(X, within, exclude)
-        tables = []
-        for block in blocks:
-            table = pd.DataFrame(map(numbered_columns, block.top(top)))
-            if threshold is not None:
-                table["decision"] = block.decisions(threshold)
-            tables.append(table)
-        return struck_out_table(pd.concat(tables), are_blank).fillna({"decision": "review"})
-
-    def predict_ancestor(
-        self, X: Any, *, confidence: float = 0.9, within: Any = None, exclude: Any = None
-    ) -> pd.DataFrame:
-        """The `node`, `name` and `probability` of the deepest node that reaches `confidence`."""
-        blocks, are_blank = self._answers(X, within, exclude)
-        table = pd.concat([block.ancestors(confidence) for block in blocks])
-        no_ancestor = {"node": "", "name": "", "probability": 0}
-        return struck_out_table(table, are_blank).fillna(no_ancestor)
-
-    def score_samples(self, X: Any) -> np.ndarray:
-        """Each row's in-scope score, `[n]`. A row with a low one may be of no class."""
-        blocks, are_blank = self._answers(X)
-        self.model_.require_examples("say whether an input is in scope")
-        scores = np.concatenate([block.in_scope_scores for block in blocks])
-        return struck_out(scores, are_blank, np.nan)
-
     # Giving an account
 
     def score(self, X: Any, y: Any, sample_weight: Any = None) -> float:
@@ -346,7 +266,7 @@ class GraphClassifier(ClassifierMixin, BaseEstimator):
         require_score_options(top, precision, reject)
         rows = labelled_rows(y, sample_weight=None, ids=None, set_columns=model.set_columns)
         rows = with_class_labels(rows, model.classes, model.former_labels)
-        rows = self._embed(rows, X, model.encoder, model.corpus).examples
+        rows = self._embed(rows, X, model.encoder, model.corpus, exactly=True).examples
         if model.sets is not None:
             return score_sets(model, rows, top=top, precision=precision)
         return score_model(model, rows, top=top, precision=precision, reject=reject)
@@ -388,7 +308,7 @@ class GraphClassifier(ClassifierMixin, BaseEstimator):
             return rows_to_label(model, self._checked(pool), n)
         if items:
             items = ["" if is_blank(item) else item for item in items]
-            items = checked_items(items, _required(model.encoder).identity.modality)
+            items = checked_items(items, required(model.encoder).identity.modality)
         return rows_to_label(model, items, n)
 
     def relatives(self, label: Any, *, top: int = 5) -> pd.Series:
@@ -401,6 +321,11 @@ class GraphClassifier(ClassifierMixin, BaseEstimator):
         """Write one safetensors file, atomically. It holds the examples and the graph."""
         with kept_behind(getattr(self, "barriers_", frozenset())):
             save_model(path, self._model())
+
+    def export(self, folder: str | Path, *, int8: bool = False) -> str:
+        """Write a folder that `Predictor.load` answers from without torch, and describe it."""
+        with kept_behind(getattr(self, "barriers_", frozenset())):
+            return export_model(self._model(), Path(folder), int8=int8)
 
     @classmethod
     def load(cls, path: str | Path) -> Self:
@@ -416,15 +341,23 @@ class GraphClassifier(ClassifierMixin, BaseEstimator):
         return validate_data(self, from_tensor(vectors), reset=reset, dtype=np.float32, order="C")
 
     def _embed(
-        self, rows: Corpus, X: Any, encoder: ModelEncoder | None, known: Corpus, reset: bool = False
+        self,
+        rows: Corpus,
+        X: Any,
+        encoder: ModelEncoder | None,
+        known: Corpus,
+        *,
+        reset: bool = False,
+        exactly: bool = False,
     ) -> Corpus:
         """The rows that have a weight, with their vectors. `known` inputs are not embedded."""
         if is_empty(X) and len(rows) == 0:
             return EMPTY
         items = raw_items(inputs_in(X, encoder, self.table_columns_))
+        columns = {"x": X}
         if items is not None:
             rows, items = without_empty_rows(rows, items)
-        columns = {"x": X} if items is None else embedded_columns(items, _required(encoder), known)
+            columns = embedded_columns(items, required(encoder), known, exactly=exactly)
         x = self._checked(columns.pop("x"), reset=reset)
         if len(x) != len(rows):
             raise InputError(f"X has {len(x)} rows, but y has {len(rows)}.")
@@ -438,36 +371,6 @@ class GraphClassifier(ClassifierMixin, BaseEstimator):
                 f"unlabelled does not match X ({error}) A Pipeline does not transform it unless it "
                 "is named in transform_input. Rows of X whose label is None need no such step."
             ) from error
-
-    def _answers(
-        self, X: Any, within: Any = None, exclude: Any = None
-    ) -> tuple[Iterator[Answers], np.ndarray]:
-        """The answers in blocks, and which inputs are blank."""
-        model = self._model()
-        X = inputs_in(X, model.encoder, self.table_columns_)
-        items = [] if X is not None and is_empty(X) else raw_items(X)
-        if items is None:
-            x = self._checked(X)
-            return answers_of(model, x, None, within, exclude), np.zeros(len(x), bool)
-
-        are_blank = np.array([is_blank(item) for item in items], bool)
-        x = np.zeros((max(len(items), 1), self.n_features_in_), np.float32)  # answers need a shape
-        if not are_blank.all():
-            vectors = _required(model.encoder).embed(list(compress(items, ~are_blank)))
-            x[~are_blank] = self._checked(vectors)
-        texts = ["" if blank else item for item, blank in zip(items, are_blank)] or None
-        return answers_of(model, x, texts, within, exclude), are_blank
-
-    def _sets(
-        self, X: Any, within: Any = None, exclude: Any = None, **limits: Any
-    ) -> tuple[list[np.ndarray], np.ndarray]:
-        """Each input's codes, and which are blank. Those have none, as those turned away have."""
-        blocks, are_blank = self._answers(X, within, exclude)
-        sets = []
-        for block in blocks:
-            assert isinstance(block, SetAnswers)
-            sets += block.sets(**limits)
-        return [codes[:0] if blank else codes for codes, blank in zip(sets, are_blank)], are_blank
 
     # Arguments in, and learned state out
 
@@ -539,15 +442,6 @@ class GraphClassifier(ClassifierMixin, BaseEstimator):
 
     def __sklearn_is_fitted__(self) -> bool:
         return hasattr(self, "model_")
-
-
-def _required(encoder: ModelEncoder | None) -> ModelEncoder:
-    if encoder is None:
-        raise InputError(
-            "X holds texts or images, but the classifier has no encoder. "
-            "Give it one with encoder=, or pass vectors."
-        )
-    return encoder
 
 
 def _arguments_of(model: Model) -> dict[str, Any]:

@@ -39,8 +39,7 @@ def ancestor_levels(classes: Classes, count: int) -> list[sparse.csr_array]:
     return levels
 
 # %% ../../nbs/07_classifier/30_levels.ipynb #e59bea8e
-def votes_by_level(queries: Queries, count: int) -> list[sparse.csr_array]:
+def votes_by_level(queries: Queries, levels: list[sparse.csr_array]) -> list[sparse.csr_array]:
     """For each level, `[queries, classes]`: the votes under each class's ancestor there."""
-    classes = queries.points.classes
-    by_node = queries.votes @ classes.is_below.astype(np.float32)
-    return [by_node @ level.T for level in ancestor_levels(classes, count)]
+    by_node = queries.votes @ queries.points.classes.is_below.astype(np.float32)
+    return [by_node @ level.T for level in levels]

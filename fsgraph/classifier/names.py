@@ -10,7 +10,6 @@ from dataclasses import dataclass, replace
 from typing import Self
 
 import numpy as np
-from scipy.optimize import minimize_scalar
 from scipy.special import log_softmax
 
 from ..basics.vectors import unit
@@ -78,6 +77,8 @@ def fit_trust(
 
     With `beside`, they are trusted for what they add to those names.
     """
+    from scipy.optimize import minimize_scalar  # slow to load, and answering never needs it
+
     if len(x) == 0:
         return names
     cosines = unit(x) @ names.vectors.T

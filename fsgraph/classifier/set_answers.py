@@ -12,7 +12,6 @@ from functools import cached_property
 from typing import Any
 
 import numpy as np
-import pandas as pd
 from scipy import sparse
 from scipy.special import logsumexp
 
@@ -27,7 +26,7 @@ from fsgraph.classifier.label_sets import (
     maxima_under,
     sizes_of,
 )
-from .model import Model
+from .model import BareModel
 
 # %% ../../nbs/07_classifier/34_set_answers.ipynb #bde8321e
 @dataclass(frozen=True, eq=False)
@@ -109,7 +108,7 @@ class SetAnswers(Answers):
         are_sure = [len(p) > 0 and p.min() >= threshold for p in of_sets]
         return np.where(are_sure, "accepted", "review")
 
-    def ancestors(self, confidence: float) -> pd.DataFrame:
+    def ancestors(self, confidence: float) -> list[dict[str, Any]]:
         is_lowest = self.classes.nesting.sum(0) == 1
 
         def any_under(p: np.ndarray, is_below: sparse.csr_array) -> np.ndarray:
@@ -119,14 +118,14 @@ class SetAnswers(Answers):
         return sure_ancestors(self.classes, self.probabilities, confidence, any_under)
 
 # %% ../../nbs/07_classifier/34_set_answers.ipynb #444e9896
-def with_sets(model: Model, block: Answers) -> Answers:
+def with_sets(model: BareModel, block: Answers) -> Answers:
     """The answers, as sets if the model gives those."""
     return block if model.sets is None else SetAnswers(block.scores, block.is_within, model.sets)
 
 
 def answers_of(
-    model: Model, x: np.ndarray, texts: Any = None, within: Any = None, exclude: Any = None
+    model: BareModel, x: np.ndarray, texts: Any = None, within: Any = None, exclude: Any = None
 ) -> Iterator[Answers]:
     """The answers for the rows of `x`, among the classes `within` a branch, less some."""
-    for block in answer(model.predictor, x, texts, within, exclude):
+    for block in answer(model.ensemble, x, texts, within, exclude):
         yield with_sets(model, block)

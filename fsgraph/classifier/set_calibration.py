@@ -22,6 +22,7 @@ from .acceptance import Acceptance
 from .calibration import FEWEST_ROWS, weighted_estimate
 from .classes import Classes
 from .corpus import Examples, distinct_inputs
+from .ensemble import Ensemble, Scores
 from .folds import folds_of_inputs, most_tested_in
 from fsgraph.classifier.label_sets import (
     STRENGTH,
@@ -32,7 +33,6 @@ from fsgraph.classifier.label_sets import (
     maxima_under,
     sizes_of,
 )
-from .predictor import Predictor, Scores
 from .shortlists import stratum_edges
 
 # %% ../../nbs/07_classifier/33_set_calibration.ipynb #a58c543a
@@ -55,14 +55,14 @@ def fit_size_line(inputs: Examples, sizes: np.ndarray) -> np.ndarray:
 
 # %% ../../nbs/07_classifier/33_set_calibration.ipynb #76e03143
 def held_out_scores(
-    predictor: Predictor, folds: Iterable[Examples]
+    ensemble: Ensemble, folds: Iterable[Examples]
 ) -> Iterator[tuple[Examples, Scores]]:
     """Blocks of the folds' inputs, each scored without its fold."""
-    points = predictor.points
+    points = ensemble.points
     for fold in folds:
         kept = points.examples[~np.isin(points.examples.groups, fold.groups)]
         if len(kept) > 0 or points.names is not None:
-            for scores in predictor.with_only(kept).scores(*points.inputs_of(fold)):
+            for scores in ensemble.with_only(kept).scores(*points.inputs_of(fold)):
                 yield fold[scores.queries.rows], scores
 
 
@@ -88,9 +88,9 @@ def _testable(inputs: Examples, examples: Examples, is_empty: np.ndarray) -> Exa
     return unseen[~np.isin(unseen.groups, examples.groups[examples.counts[examples.codes] == 1])]
 
 
-def hold_out_inputs(predictor: Predictor, inputs: Examples) -> HeldOutInputs | None:
+def hold_out_inputs(ensemble: Ensemble, inputs: Examples) -> HeldOutInputs | None:
     """None if no input can be spared."""
-    examples = predictor.points.examples
+    examples = ensemble.points.examples
     assert examples.sets is not None
     set_sizes = examples.sets.sum(1)
     if len(inputs) < 2:
@@ -101,8 +101,8 @@ def hold_out_inputs(predictor: Predictor, inputs: Examples) -> HeldOutInputs | N
     found = []
     for fold in folds_of_inputs(testable, unseen_share, most_tested_in(examples) // 2):
         line = fit_size_line(inputs.without(fold.places), set_sizes)
-        for block, scores in held_out_scores(predictor, [fold]):
-            wordless = predictor.logits(scores.values, predictor.wordless or predictor.blend)
+        for block, scores in held_out_scores(ensemble, [fold]):
+            wordless = ensemble.logits(scores.values, ensemble.wordless or ensemble.blend)
             both = [one.astype(np.float32) for one in (scores.logits, wordless)]
             found.append((*both, sizes_of(block.x, line), block.groups, block.trust))
     if not found:
@@ -206,9 +206,9 @@ def writes_ancestors(sets: sparse.csr_array, classes: Classes) -> bool:
     return bool((implied * sets).sum() > implied.sum() / 2)
 
 
-def calibrate_sets(predictor: Predictor) -> tuple[SetRule, Estimate | None]:
+def calibrate_sets(ensemble: Ensemble) -> tuple[SetRule, Estimate | None]:
     """The rule for a fitted blend, and its micro-F1 if enough inputs could be held out."""
-    points = predictor.points
+    points = ensemble.points
     rule = SetRule(
         theta=USUAL_THETA,
         wordless_theta=USUAL_THETA,
@@ -229,7 +229,7 @@ def calibrate_sets(predictor: Predictor) -> tuple[SetRule, Estimate | None]:
         may_be_empty=bool(sets[inputs.groups].sum(1).min() == 0),
         writes_ancestors=writes_ancestors(sets, points.classes),
     )
-    held_out = hold_out_inputs(predictor, inputs)
+    held_out = hold_out_inputs(ensemble, inputs)
     if held_out is None:
         return rule, None
 

@@ -5,7 +5,7 @@
 # %% auto #0
 __all__ = ['USUAL_TRUST', 'LEAST_TRUST', 'MOST_TESTED_ROWS', 'MOST_COUNTED_PER_CLASS', 'MOST_QUERIES_AT_ONCE',
            'MOST_VALUES_PER_SIGNAL', 'Space', 'Geometry', 'name_vectors', 'rows_to_test', 'trusted_names',
-           'centre_beside', 'whitening_matrix', 'Points', 'Queries', 'query_blocks']
+           'centre_beside', 'whitening_matrix', 'Gallery', 'Points', 'Queries', 'query_blocks']
 
 # %% ../../nbs/07_classifier/02_space.ipynb #815f8ed1
 from collections.abc import Iterator, Mapping, Sequence
@@ -19,6 +19,7 @@ from scipy import sparse
 from scipy.linalg import cholesky, lapack
 
 from ..basics.nearest import Search, search_among
+from ..basics.threads import unlocked_property
 from ..basics.vectors import SHORTEST, blocks, unit, weighted_means
 from .classes import Classes
 from .corpus import Corpus, Examples, Kind
@@ -175,8 +176,29 @@ def _space_of_table(examples: Examples) -> Space:
     return Space(centre, matrix, height=float(usual_length))
 
 # %% ../../nbs/07_classifier/02_space.ipynb #9f869acd
+class Gallery:
+    """What a query is compared with. `Points` says what each part is."""
+
+    classes: Classes
+    geometry: Geometry
+    names: Names | None
+    space: Space
+    z: np.ndarray
+    codes: np.ndarray
+    weights: np.ndarray
+    means: np.ndarray
+    centroids: np.ndarray
+    totals: np.ndarray
+    input_means: np.ndarray
+    scale: float
+
+    @cached_property
+    def search(self) -> Search:
+        return search_among(self.z)
+
+# %% ../../nbs/07_classifier/02_space.ipynb #11fe340f
 @dataclass(frozen=True, eq=False)
-class Points:
+class Points(Gallery):
     """The distinct examples and then the names, in one space."""
 
     corpus: Corpus
@@ -187,7 +209,7 @@ class Points:
     withheld: ArrayLike = ()  # the places of other rows of the corpus that a fold holds out
 
     def inputs_of(self, examples: Examples) -> tuple[np.ndarray, np.ndarray]:
-        """Their vectors and their contents, as a predictor takes them."""
+        """Their vectors and their contents, as an ensemble takes them."""
         contents = self.corpus.contents[examples.places]
         return examples.x, np.array([content or "" for content in contents], object)
 
@@ -238,7 +260,7 @@ class Points:
             return _space_of_table(sample), no_names
         return _space_of_examples(sample, self.geometry.shrinkage_floor), no_names
 
-    @property
+    @cached_property
     def space(self) -> Space:
         return self._space_and_names[0]
 
@@ -298,21 +320,17 @@ class Points:
         if_even = self.z.shape[1] ** -0.5  # of points that fill all directions alike
         return self.space.reliability / max(spread, if_even / 2)
 
-    @cached_property
-    def search(self) -> Search:
-        return search_among(self.z)
-
 # %% ../../nbs/07_classifier/02_space.ipynb #fd1ee01f
 @dataclass(frozen=True, eq=False)
 class Queries:
     """A block of inputs, beside some points."""
 
     x: np.ndarray
-    points: Points
+    points: Gallery
     rows: slice  # the block's place among all the inputs
     texts: Sequence[str] | None = None  # if they came as texts
 
-    @cached_property
+    @unlocked_property
     def z(self) -> np.ndarray:
         return self.points.space(self.x)
 
@@ -320,7 +338,7 @@ class Queries:
         """`[queries, classes]`, with one vector for each class, on the common scale."""
         return (self.points.scale * self.z) @ directions.T
 
-    @cached_property
+    @unlocked_property
     def neighbours(self) -> Neighbourhoods:
         points = self.points
         found = points.search(self.z, min(points.geometry.neighbours, len(points.z)))
@@ -333,7 +351,7 @@ class Queries:
             classes=len(points.classes),
         )
 
-    @cached_property
+    @unlocked_property
     def votes(self) -> sparse.csr_array:
         geometry = self.points.geometry
         return self.neighbours.votes(geometry.vote_sharpness, geometry.vote_ridge)
@@ -344,7 +362,7 @@ class Queries:
         points = self.points
         return (points.scale * unit(self.votes @ points.means)) @ points.centroids.T
 
-    @cached_property
+    @unlocked_property
     def name_logits(self) -> np.ndarray:
         """The names' logits, which count the more, the less the space can be relied on."""
         assert self.points.names is not None
@@ -355,7 +373,7 @@ MOST_QUERIES_AT_ONCE = 128  # each has its neighbours' points copied out
 MOST_VALUES_PER_SIGNAL = 2**20
 
 
-def query_blocks(x: np.ndarray, points: Points, texts: Any = None) -> Iterator[Queries]:
+def query_blocks(x: np.ndarray, points: Gallery, texts: Any = None) -> Iterator[Queries]:
     """The rows of `x`, in blocks so that any number of them takes the same memory."""
     size = int(np.clip(MOST_VALUES_PER_SIGNAL // len(points.classes), 1, MOST_QUERIES_AT_ONCE))
     for block in blocks(len(x), size):

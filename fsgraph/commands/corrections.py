@@ -17,8 +17,8 @@ from typing import Any
 from ..basics.errors import InputError, listed
 from ..basics.tables import Table, column_key
 from ..classifier.classes import Settings
-from ..classifier.inputs.arguments import RowName
 from ..classifier.inputs.label_checks import class_labels, require_meant
+from ..classifier.inputs.raw import RowName
 from ..classifier.maintenance.edits import by_repeated_names
 from .sheets import ANSWER_KEYS, SheetRow, earlier_answer, places_in
 from ..data.columns import Columns, joined

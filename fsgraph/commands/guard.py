@@ -28,7 +28,7 @@ from fsgraph.basics.outputs import (
 from ..basics.permissions import barriers_of, kept_behind
 from ..basics.storage import best_if_a_run
 from ..basics.writers import require_written_format
-from ..data.images import is_image
+from ..data.files import is_image
 
 # %% ../../nbs/09_commands/16_guard.ipynb #10fcaa41
 OUTPUT_KINDS = {
@@ -46,7 +46,9 @@ OUTPUT_KINDS = {
     "graph": {"plot": "plot", "suggest_mapping": "suggested mapping"},
     "evaluate": {"report": "report", "latex": "LaTeX table", "predictions": "table of predictions"},
 }
-FOLDER_FLAGS = {"train": ("out",), "tune": ("out",), "data": ("out",), "reproduce": ("out", "work")}
+FOLDER_FLAGS = dict.fromkeys(["train", "tune", "export", "data"], ("out",)) | {
+    "reproduce": ("out", "work")
+}
 # In a folder of examples only the images are read, and in any other folder, anything may be.
 EXAMPLE_FLAGS = ("source", "inputs", "classes", "data")
 DATA_FLAGS = (

@@ -17,7 +17,7 @@ from pathlib import Path
 from ..basics.errors import InputError
 from ..basics.formats import TABLE_FORMATS, format_of, read_lines, split_sheet
 from ..basics.tables import Table, table_in_lines
-from ..classifier.inputs.arguments import RowName
+from ..classifier.inputs.raw import RowName
 from fsgraph.commands.sheets import (
     SheetRow,
     earlier_answer,
@@ -27,7 +27,7 @@ from fsgraph.commands.sheets import (
     places_in,
 )
 from ..data.columns import Columns, is_fasttext, joined, open_parts
-from ..data.images import files_under, is_image
+from ..data.files import files_under, is_image
 from ..data.sources import image_path, images_among, require_no_columns
 
 # %% ../../nbs/09_commands/20_items.ipynb #dedc1bda

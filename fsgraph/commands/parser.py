@@ -6,8 +6,9 @@
 __all__ = ['DEFAULT_LEARNER', 'path', 'integer', 'number', 'switch', 'TAXONOMY_FLAGS', 'GRAPH_FLAGS', 'LABEL_TEXT', 'ENCODER',
            'SIZE', 'LAYOUT', 'several', 'UNLABELLED_COLUMN_FLAGS', 'COARSE_COLUMN', 'SET_FLAGS', 'COLUMN_FLAGS',
            'setting', 'LONG_RUN_FLAGS', 'SEED', 'DEVICE', 'JSON', 'REPORT', 'EVALUATE', 'EMBED', 'GRAPH', 'MODEL',
-           'CLASSES', 'FIT', 'TUNE', 'PREDICT', 'SCORE', 'UPDATE', 'SUGGEST', 'AUDIT', 'TRAIN', 'REPRODUCE', 'DATA',
-           'COMMANDS', 'one_of', 'parse_way', 'parse_minutes', 'parse_separator', 'parse_setting', 'Flag', 'Command']
+           'CLASSES', 'FIT', 'TUNE', 'PREDICT', 'EXPORT', 'SCORE', 'UPDATE', 'SUGGEST', 'AUDIT', 'TRAIN', 'REPRODUCE',
+           'DATA', 'COMMANDS', 'one_of', 'parse_way', 'parse_minutes', 'parse_separator', 'parse_setting', 'Flag',
+           'Command']
 
 # %% ../../nbs/09_commands/02_parser.ipynb #0f337df3
 from argparse import ArgumentParser, ArgumentTypeError
@@ -293,6 +294,11 @@ PREDICT = [
     JSON,
 ]
 
+EXPORT = [
+    MODEL,
+    path("-o --out FOLDER", "the folder to write, for fsgraph predict", required=True),
+    switch("--int8", "quantise the encoder: smaller and faster, and some answers change"),
+]
 SCORE = [
     MODEL,
     path("source SOURCE", _SOURCE_HELP),
@@ -449,6 +455,7 @@ COMMANDS = [
     Command("fit", "fit a classifier for your own taxonomy", FIT),
     Command("tune", "teach an encoder your taxonomy and examples", TUNE),
     Command("predict", "classify images or texts with a saved model", PREDICT),
+    Command("export", "write a saved model as a folder that answers without torch", EXPORT),
     Command("score", "rate a saved model on held-out examples", SCORE),
     Command("update", "change a saved model's examples, classes or taxonomy", UPDATE),
     Command("audit", "list a saved model's doubtful labels and misplaced classes", AUDIT),

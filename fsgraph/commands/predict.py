@@ -18,7 +18,6 @@ from pathlib import Path
 from typing import Any
 
 import numpy as np
-from threadpoolctl import threadpool_limits
 
 from ..basics.errors import InputError, require_count
 from ..basics.formats import format_of
@@ -26,23 +25,17 @@ from ..basics.outputs import is_stream
 from ..basics.tables import column_key
 from ..basics.writers import require_room_in_a_sheet
 from ..classifier.decisions import Answers, classes_within, numbered_columns
-from ..classifier.inputs.arguments import is_blank
-from ..classifier.maintenance.edits import as_list
+from ..classifier.inputs.raw import is_blank
 from ..classifier.maintenance.explain import SOURCES, explanations
-from ..classifier.model import Model
+from ..classifier.model import BareModel, Model
 from ..classifier.set_answers import SetAnswers, with_sets
+from ..classifier.storage.export import load_export
+from .blocks import Block, items_by_input, read_blocks, required_encoder
 from .items import Item, one_line
 from .options import note, read_columns
-from fsgraph.commands.reading import (
-    Block,
-    items_by_input,
-    load_classifier,
-    read_blocks,
-    required_encoder,
-)
 from .sheets import sheet_headings, write_sheet
 from ..data.columns import Columns
-from ..encoders.encoder import Encoder, accounted_for
+from ..encoders.input_encoder import InputEncoder
 from ..graphs.matching import name_beside, with_name
 
 # %% ../../nbs/09_commands/08_predict.ipynb #8468b508
@@ -53,7 +46,7 @@ USUAL_TOP = 3
 class Answerer:
     """Answers one block of inputs after another, as the flags ask."""
 
-    def __init__(self, model: Model, args: Namespace) -> None:
+    def __init__(self, model: BareModel, args: Namespace) -> None:
         self.model = model
         self.args = args
         self.top = USUAL_TOP if args.top is None else args.top
@@ -65,7 +58,7 @@ class Answerer:
             self.least_probability = model.acceptance.threshold(args.precision)
 
     def _parts_asked_for(self, block: Block) -> Iterator[Answer]:
-        for scores in self.model.predictor.scores(block.features, block.contents):
+        for scores in self.model.ensemble.scores(block.features, block.contents):
             answers = with_sets(self.model, Answers(scores, self.is_within))
             parts: dict[str, Iterable[Any]] = {"predictions": answers.top(self.top)}
             sets = None
@@ -75,11 +68,12 @@ class Answerer:
             if self.least_probability is not None:
                 parts["decision"] = answers.decisions(self.least_probability).tolist()
             if self.args.sure is not None:
-                parts["sure"] = answers.ancestors(self.args.sure).to_dict("records")
+                parts["sure"] = answers.ancestors(self.args.sure)
             if self.least_score is not None:
                 parts["familiarity"] = answers.in_scope_scores.tolist()
                 parts["rejected"] = [score < self.least_score for score in parts["familiarity"]]
             if self.args.explain:
+                assert isinstance(self.model, Model)
                 parts["explanation"] = explanations(self.model, answers, sets=sets)
             yield from (dict(zip(parts, of_row)) for of_row in zip(*parts.values()))
 
@@ -110,7 +104,8 @@ def _explanation_lines(why: dict[str, Any]) -> list[str]:
     else:
         lines = [f"  {_steps_as_text(why)}"]
     for example in why["nearest"]:
-        labels = ", ".join(map(str, as_list(example["label"])))
+        label = example["label"]
+        labels = ", ".join(map(str, label)) if isinstance(label, list) else label
         line = f"  {example['similarity']:.2f} like {example['id']} ({labels})"
         if example["content"] is not None:
             line += f": {one_line(example['content'])}"
@@ -156,7 +151,7 @@ def as_row(answer: Answer, separator: str = "|") -> dict[str, Any]:
     return {heading: cell_of(value) for heading, value in row.items()}
 
 # %% ../../nbs/09_commands/08_predict.ipynb #4a25e433
-def _first_items(model: Model, args: Namespace, columns: Columns) -> list[Item]:
+def _first_items(model: BareModel, args: Namespace, columns: Columns) -> list[Item]:
     if format_of(args.out) == ".xlsx":
         every_item = chain.from_iterable(items_by_input(model, args.inputs, columns))
         for number, item in enumerate(every_item, 1):
@@ -183,7 +178,9 @@ def _type_of(heading: str, cell: Any) -> type:
 class Sheet:
     """The columns of a table of answers, and the cells of each row."""
 
-    def __init__(self, model: Model, path: Path, firsts: Sequence[Item], sample: Answer) -> None:
+    def __init__(
+        self, model: BareModel, path: Path, firsts: Sequence[Item], sample: Answer
+    ) -> None:
         self.model = model
         self.folder = Path.cwd() if is_stream(path) else path.parent.resolve()
         self.classes = {str(label).casefold() for label in model.classes.labels}
@@ -241,43 +238,56 @@ def _summarise(args: Namespace, counts: Counter[str]) -> None:
         )
 
 # %% ../../nbs/09_commands/08_predict.ipynb #317c27f5
-def _vector_of(line: str, encoder: Encoder) -> np.ndarray:
+def _vector_of(line: str, encoder: InputEncoder) -> np.ndarray:
     if is_blank(line):
         raise InputError("The line is empty.")
     if "\ufffd" in line:  # what the bytes that are not UTF-8 were read as
         raise InputError("The line is not UTF-8 text.")
-    with accounted_for([line], encoder):
-        return encoder([line]).numpy()
+    return encoder.embed([line], exactly=True)
 
 
-def _stream(answerer: Answerer, encoder: Encoder) -> None:
+def _stream(answerer: Answerer, encoder: InputEncoder) -> None:
     if isinstance(sys.stdin, io.TextIOWrapper):
         sys.stdin.reconfigure(encoding="utf-8-sig", errors="replace")
 
-    with threadpool_limits(1, "blas"):
-        for number, line in enumerate(sys.stdin, 1):
-            item = Item(str(number), line.strip())
-            try:
-                (reply,) = answerer(Block([item], _vector_of(item.content, encoder)))
-            except InputError as error:
-                reply = {"id": item.id, "error": str(error)}
-            print(json.dumps(reply), flush=True)
+    encoder.count_cut([])  # which loads it, so that one that cannot be loaded ends the program
+    for number, line in enumerate(sys.stdin, 1):
+        item = Item(str(number), line.strip())
+        try:
+            (reply,) = answerer(Block([item], _vector_of(item.content, encoder)))
+        except InputError as error:
+            reply = {"id": item.id, "error": str(error)}
+        print(json.dumps(reply), flush=True)
 
 # %% ../../nbs/09_commands/08_predict.ipynb #e11abc89
+def _model_of(args: Namespace) -> BareModel:
+    if not args.model.is_dir():
+        from fsgraph.commands.reading import load_classifier  # which needs torch
+
+        return load_classifier(args.model, args.device).model_
+
+    model = load_export(args.model)
+    if args.explain:
+        raise InputError("--explain needs the examples, and an export has none. Ask the model.")
+    if args.device not in (None, "cpu"):
+        raise InputError("An export runs on the CPU. Leave out --device, or ask the model.")
+    return model
+
+
 def run(args: Namespace) -> None:
-    """Classify the inputs with a saved model."""
+    """Classify the inputs with a saved model, or with an export."""
     is_a_service = "-" in args.inputs
     if is_a_service and (len(args.inputs) > 1 or args.out or read_columns(args).named):
         raise InputError(
             "With -, each line of standard input is answered on standard output. "
             "Leave out the other inputs, -o, and the names of columns."
         )
-    model = load_classifier(args.model, args.device).model_
+    model = _model_of(args)
     answerer = Answerer(model, args)
     # A first answer finds any mistake in the flags, and gives the table's headings.
     (sample,) = answerer(Block([Item("", "")], np.zeros((1, model.dim), np.float32)))
     if is_a_service:
-        _stream(answerer, required_encoder(model).loaded)
+        _stream(answerer, required_encoder(model))
         return
 
     columns = read_columns(args, model.table_columns)

@@ -22,7 +22,7 @@ from ..basics.formats import JSON_LINES, PARQUET, WORKBOOKS, format_of
 from ..basics.outputs import ANSWER_HEADING
 from ..basics.tables import IsHeader, Table, column_key, loosely, open_table
 from ..basics.writers import Types, from_text, table_writer, typed
-from ..classifier.inputs.arguments import RowName
+from ..classifier.inputs.raw import RowName
 from ..data.columns import Columns
 
 # %% ../../nbs/09_commands/22_sheets.ipynb #bdfccf4e

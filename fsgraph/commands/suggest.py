@@ -16,16 +16,11 @@ from ..basics.errors import InputError
 from ..basics.formats import split_sheet
 from ..classifier.maintenance.suggest import rows_to_label
 from ..classifier.model import Model
+from .blocks import Block, items_by_input, read_blocks, required_encoder
 from .items import Item
 from .options import read_columns
 from .predict import Answerer, Sheet
-from fsgraph.commands.reading import (
-    Block,
-    items_by_input,
-    load_classifier,
-    read_blocks,
-    required_encoder,
-)
+from .reading import load_classifier
 from .sheets import write_sheet
 
 # %% ../../nbs/09_commands/15_suggest.ipynb #45a23ee0

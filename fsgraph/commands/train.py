@@ -24,7 +24,7 @@ from fsgraph.commands.options import (
 from ..data.benchmarks import IMAGE_COUNTS, layout_of, read_benchmark
 from ..data.feature_files import is_feature_file
 from ..data.features import FeatureSet
-from ..data.images import visible
+from ..data.files import visible
 from ..encoders.own import names_a_network, network_from
 from ..training.checkpoints import LAST_CHECKPOINT, load_checkpoint, recipe_to_resume
 from ..training.cost import Data, stand_in, training_cost

@@ -18,20 +18,15 @@ from ..basics.tables import no_header, open_table
 from ..basics.writers import from_text
 from ..classifier.classes import Settings, all_classes
 from ..classifier.estimator import GraphClassifier
-from ..classifier.inputs.arguments import RowName
+from ..classifier.inputs.raw import RowName
 from ..classifier.maintenance.changes import changes_in_words
 from ..classifier.maintenance.edits import labels_like
 from ..classifier.model import Model
+from .blocks import required_encoder
 from .corrections import Corrections
 from .items import input_part
 from .options import read_classes, read_graph
-from fsgraph.commands.reading import (
-    columns_for,
-    load_classifier,
-    open_examples,
-    required_encoder,
-    rows_to_learn,
-)
+from .reading import columns_for, load_classifier, open_examples, rows_to_learn
 from .sheets import is_sheet, open_sheet
 from ..data.columns import Columns
 from ..data.feature_files import is_feature_file

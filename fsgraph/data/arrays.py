@@ -15,11 +15,10 @@ from pathlib import Path
 from typing import Any
 
 import numpy as np
-import torch
-from torch import Tensor
 
 from ..basics.errors import InputError
 from ..basics.formats import format_of
+from ..basics.startup import if_imported
 
 # %% ../../nbs/02_data/18_arrays.ipynb #af7ebff3
 HDF5 = (".h5", ".hdf5")
@@ -85,11 +84,13 @@ def _numpy_arrays(path: Path) -> Arrays:
 
 # %% ../../nbs/02_data/18_arrays.ipynb #fffdbd88
 def _as_array(value: Any) -> np.ndarray:
-    if isinstance(value, Tensor):
-        is_bfloat16 = value.dtype == torch.bfloat16  # which NumPy lacks
+    tensor = if_imported("torch.Tensor")
+    if isinstance(value, tensor):
+        is_bfloat16 = str(value.dtype) == "torch.bfloat16"  # which NumPy lacks
         return (value.float() if is_bfloat16 else value).numpy(force=True)
-    if isinstance(value, list | tuple) and value and isinstance(value[0], Tensor):
-        are_labels = value[0].dtype == torch.int64 and value[0].ndim <= 1  # alone, or in batches
+    if isinstance(value, list | tuple) and value and isinstance(value[0], tensor):
+        are_integers = str(value[0].dtype) == "torch.int64"
+        are_labels = are_integers and value[0].ndim <= 1  # alone, or in batches
         join = np.hstack if are_labels else np.vstack
         return join([_as_array(one) for one in value])
     return np.asarray(value)
@@ -147,6 +148,8 @@ def _hdf5_arrays(path: Path) -> Arrays:
 
 # %% ../../nbs/02_data/18_arrays.ipynb #21842ad7
 def _torch_content(path: Path) -> Any:
+    import torch  # only here, so that an export can read the other formats
+
     if zipfile.is_zipfile(path):
         with zipfile.ZipFile(path) as archive:
             if damaged := archive.testzip():  # torch itself compares no checksum
@@ -164,7 +167,7 @@ def _torch_content(path: Path) -> Any:
 def _arrays_among(path: Path, content: Any) -> Arrays:
     if isinstance(content, Mapping):
         return _flattened(content)
-    if isinstance(content, Tensor) and content.ndim != 3:
+    if isinstance(content, if_imported("torch.Tensor")) and content.ndim != 3:
         return {BARE: _as_array(content)}
     members = [_as_array(member) for member in content]
     dimensions = [member.ndim for member in members]

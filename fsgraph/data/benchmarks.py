@@ -25,7 +25,8 @@ import torch
 from ..basics.errors import InputError, listed, require_choice
 from ..basics.tables import read_table
 from .features import SPLITS
-from .images import ImageSet, decode, files_under, is_image, visible
+from .files import files_under, is_image, visible
+from .images import ImageSet, decode
 from .sources import Source, read_folder
 
 # %% ../../nbs/02_data/09_benchmarks.ipynb #c4d03052

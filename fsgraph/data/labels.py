@@ -14,9 +14,9 @@ from collections.abc import Collection, Iterable, Mapping
 from typing import Any
 
 import numpy as np
-import pandas as pd
 
 from ..basics.errors import InputError, listed
+from ..basics.startup import if_imported, pd
 from ..basics.tables import column_key, warn_of_twins
 
 # %% ../../nbs/02_data/16_labels.ipynb #4095f839
@@ -109,7 +109,7 @@ LISTS = (list, tuple, set, frozenset, np.ndarray)
 def single_labels(labels: Any) -> Any:
     """The labels, each taken out of any list that holds it."""
     is_plain = isinstance(labels, np.ndarray) and labels.ndim == 1 and labels.dtype != object
-    is_column = isinstance(labels, list | tuple | pd.Series | np.ndarray)
+    is_column = isinstance(labels, (list, tuple, np.ndarray, if_imported("pandas.Series")))
     if is_plain or not is_column or not any(isinstance(label, LISTS) for label in labels):
         return labels
     singles = []

@@ -19,7 +19,6 @@ from itertools import takewhile
 import numpy as np
 from scipy import sparse
 from scipy.sparse.csgraph import connected_components
-from scipy.spatial import KDTree
 
 from ..basics.nearest import search_among
 from ..basics.tables import loosely
@@ -52,6 +51,8 @@ def linked_groups(links: np.ndarray, rows: int) -> np.ndarray:
 
 def close_groups(sketches: np.ndarray, distance: float) -> np.ndarray:
     """A number for each sketch, which it shares with those within this share of the usual."""
+    from scipy.spatial import KDTree  # slow to load, and answering never needs it
+
     # Rounded, so that a thousand exact copies are one point and not half a million pairs.
     distinct, sketch_of_row = np.unique(sketches.round(8), axis=0, return_inverse=True)
     usual_distance = np.sqrt(2 * distinct.var(0).sum())

@@ -14,21 +14,19 @@ from pathlib import Path
 from typing import TYPE_CHECKING, Any, Self
 
 import numpy as np
-import pandas as pd
 from numpy.typing import ArrayLike
 
 from ..basics.errors import InputError, require_count
 from .assembly import assemble, edge_nodes, warn_of_odd_edges
 from .links import around, from_matrix, with_links
 from .matching import as_mapping, match
-from .readers.digraphs import from_digraph
-from .readers.recognise import read_taxonomy
 from .taxonomy import Node, Taxonomy
 from .wordnet import is_wordnet, wordnet_nouns
 
 if TYPE_CHECKING:
     import networkx as nx
     import torch
+from ..basics.startup import pd
 
 # %% ../../nbs/01_graphs/03_label_graph.ipynb #cc1837ec
 def _with_class_nodes(
@@ -88,6 +86,8 @@ class LabelGraph:
         `columns` names the ranks of a table; `direction` is `parent-child` or `child-parent`;
         `language` chooses among names in several languages.
         """
+        from fsgraph.graphs.readers.recognise import read_taxonomy  # a stored graph needs no reader
+
         taxonomy = read_taxonomy(
             path, shape=shape, columns=columns, direction=direction, language=language
         )
@@ -106,6 +106,8 @@ class LabelGraph:
     @classmethod
     def from_networkx(cls, graph: "nx.Graph") -> Self:
         """From any graph. A DiGraph with no cycle is a hierarchy, from parent to child."""
+        from fsgraph.graphs.readers.digraphs import from_digraph
+
         taxonomy = from_digraph(graph)
         warn_of_odd_edges(taxonomy, "The graph")
         return cls(taxonomy, graph.graph.get("classes"))

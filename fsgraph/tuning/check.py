@@ -21,10 +21,10 @@ from ..basics.intervals import Estimate, estimate
 from ..classifier.calibration import FEWEST_ROWS
 from ..classifier.corpus import TEXTS
 from ..classifier.day_zero import texts_to_test, withheld_with
+from ..classifier.ensemble import Ensemble
 from ..classifier.folds import FOLDS, draw_folds
 from ..classifier.model import Model
 from ..classifier.names import Names
-from ..classifier.predictor import Predictor
 from ..classifier.space import Points, name_vectors
 
 # %% ../../nbs/11_tuning/01_check.ipynb #20710746
@@ -86,12 +86,12 @@ class Validation:
 
     def mark(self, x: np.ndarray) -> Marks:
         """Those of the encoder that gives the corpus the vectors `x`."""
-        fitted = self.model.predictor
+        fitted = self.model.ensemble
         points = points_with(self.model, x, self.split.hidden)
-        predictor = Predictor(points, fitted.families, fitted.blend)
+        ensemble = Ensemble(points, fitted.families, fitted.blend)
         rows = points.corpus[self.split.tested]
         truth = rows.indicators(self.model.classes.labels)
-        blocks = predictor.scores(rows.x, rows.contents)
+        blocks = ensemble.scores(rows.x, rows.contents)
         logits = np.concatenate([block.logits for block in blocks])
         is_right = 100 * truth[np.arange(len(rows)), logits.argmax(1)]
 
@@ -102,7 +102,7 @@ class Validation:
         row, code = truth.nonzero()
         is_another = code != scored[row]
         logits[row[is_another], code[is_another]] = -np.inf
-        has_no_example = truth @ predictor.counts == 0
+        has_no_example = truth @ ensemble.counts == 0
         return Marks(score_of(logits, scored), is_right, has_no_example)
 
     @cached_property

@@ -22,7 +22,7 @@ from ..basics.storage import atomic, write_text
 from ..classifier.calibration import FEWEST_ROWS
 from ..classifier.corpus import Kind
 from ..classifier.summary import WIDTH
-from ..data.images import files_under, visible
+from ..data.files import files_under, visible
 from ..encoders.encoder import Encoder
 from ..encoders.model_encoder import ModelEncoder
 from ..encoders.tuning_record import RECORD_FILE, TuningRecord

@@ -25,18 +25,12 @@ from ..basics.processes import is_first_process, processes, this_worker
 from ..classifier.classes import Settings
 from ..classifier.corpus import LABELLED_INPUTS, TEXTS, Corpus, Kind
 from ..classifier.estimator import GraphClassifier
-from fsgraph.classifier.inputs.arguments import (
-    ids_in,
-    inputs_in,
-    is_empty,
-    labelled_rows,
-    raw_items,
-    without_empty_rows,
-)
+from ..classifier.inputs.arguments import ids_in, labelled_rows, without_empty_rows
 from ..classifier.inputs.assembly import digest_of, recorded_digests
+from ..classifier.inputs.raw import inputs_in, is_empty, raw_items
 from ..classifier.inputs.sets import holds_sets
 from ..classifier.model import Model
-from ..data.images import is_image
+from ..data.files import is_image
 from ..data.pictures import open_image
 from ..encoders.model_encoder import ModelEncoder
 from ..encoders.tuning_record import TuningRecord
@@ -165,7 +159,7 @@ def _having_seen(record: TuningRecord, model: Model, rows: Corpus) -> TuningReco
 
     examples = model.corpus.examples
     rows += examples[np.isin(examples.groups, rows.examples.groups)]  # their copies too
-    blends = [model.predictor.blend, model.predictor.wordless, *model.blends_before.values()]
+    blends = [model.ensemble.blend, model.ensemble.wordless, *model.blends_before.values()]
     return replace(
         record,
         classes=sorted({*record.classes, *map(str, rows.example_labels)}),
@@ -205,11 +199,11 @@ def usual_classes(settings: Settings, rows: Corpus) -> str | None:
 
 # %% ../../nbs/11_tuning/05_tune.ipynb #6fde6044
 class _EncoderInTime(ModelEncoder):
-    def _embed_block(self, items: Sequence[Any]) -> np.ndarray:
+    def embed_block(self, items: Sequence[Any], *, exactly: bool) -> np.ndarray:
         if not this_worker().all_agree(current_clock().allows("embedding")):
             raise OutOfTime
         with current_clock().timing("embedding"):
-            return super()._embed_block(items)
+            return super().embed_block(items, exactly=exactly)
 
 
 def _require_amounts(minutes: float | None, passes: float | None, seed: int) -> None:

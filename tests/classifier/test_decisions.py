@@ -1,4 +1,5 @@
 import numpy as np
+import pandas as pd
 import pytest
 
 from fsgraph import GraphClassifier, LabelGraph
@@ -20,7 +21,9 @@ def test_an_ancestor_is_as_sure_as_it_says(classifier, held_out):
 def test_a_shallow_leaf_beats_a_deep_inner_node():
     graph = LabelGraph.from_edges(["Ra", "RX", "XY", "Yb", "Yc"])
     chances = np.array([[0.4, 0.3, 0.3]])
-    answers = sure_ancestors(Classes(Settings(), np.array(["a", "b", "c"]), graph), chances, 0.4)
+    answers = pd.DataFrame(
+        sure_ancestors(Classes(Settings(), np.array(["a", "b", "c"]), graph), chances, 0.4)
+    )
     assert answers.node.tolist() == ["a"]
 
 

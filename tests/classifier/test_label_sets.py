@@ -343,4 +343,4 @@ def test_no_more_logits_are_kept_than_a_fixed_number(small, monkeypatch):
     monkeypatch.setattr("fsgraph.classifier.folds.FEWEST_TESTED", 10)
     monkeypatch.setattr("fsgraph.classifier.folds.MOST_TESTED_LOGITS", 36 * 40)
     inputs = distinct_inputs(small.model_.corpus.examples)
-    assert hold_out_inputs(small.model_.predictor, inputs).logits.shape == (20, 36)
+    assert hold_out_inputs(small.model_.ensemble, inputs).logits.shape == (20, 36)

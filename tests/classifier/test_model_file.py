@@ -65,7 +65,7 @@ def test_label_text_and_a_mapping_from_a_file_survive_saving(train, tree, write,
 
     loaded = GraphClassifier.load(tmp_path / "model")
     assert loaded.mapping == {"first": "c00"}
-    assert "label text" in loaded.model_.predictor.blend.weights
+    assert "label text" in loaded.model_.ensemble.blend.weights
     expected = classifier.predict_proba(train.features)
     assert np.allclose(loaded.predict_proba(train.features), expected)
 

@@ -66,7 +66,7 @@ def test_classes_with_no_name_are_not_crowded_out(catalogue, nameless):
 def test_the_families_names_serve_where_the_classes_have_none(catalogue):
     of_families = {node: catalogue.name_vectors[node] for node in catalogue.graph.roots}
     classifier = fitted(catalogue, of_families, graph=catalogue.graph)
-    (ancestors,) = [one for one in classifier.model_.predictor.families if one.name == "ancestors"]
+    (ancestors,) = [one for one in classifier.model_.ensemble.families if one.name == "ancestors"]
     assert ancestors.name_numbers["trust"] > 0.5
 
 

@@ -10,7 +10,7 @@ from fsgraph import GraphClassifier, LabelGraph
 from fsgraph.analysis.precision_recall import precision_and_recall
 from fsgraph.analysis.report import rejection_figure
 from fsgraph.basics.errors import InputError
-from fsgraph.classifier.predictor import Predictor
+from fsgraph.classifier.ensemble import Ensemble
 from fsgraph.classifier.scoring.wording import as_text
 from fsgraph.graphs.taxonomy import Node, Taxonomy
 
@@ -67,14 +67,14 @@ def test_the_text_is_short_for_thousands_of_classes_and_many_levels(report):
 
 def test_the_model_answers_each_row_once(classifier, held_out, monkeypatch):
     answered = []
-    scores = Predictor.scores
+    scores = Ensemble.scores
 
-    def counting(predictor, x, texts):
-        if predictor is classifier.model_.predictor:
+    def counting(ensemble, x, texts):
+        if ensemble is classifier.model_.ensemble:
             answered.append(len(x))
-        return scores(predictor, x, texts)
+        return scores(ensemble, x, texts)
 
-    monkeypatch.setattr(Predictor, "scores", counting)
+    monkeypatch.setattr(Ensemble, "scores", counting)
     report = report_of(classifier, held_out)
     assert report.summary["rejection"]["accuracy_of_the_rest"] > 0
     assert answered == [len(held_out)]

@@ -78,7 +78,7 @@ def test_texts_are_not_examples():
     with_texts, without = fitted(uneven, 60), fitted(taxonomy(), 60)
     assert with_texts.counts_.tolist() == without.counts_.tolist()
     assert with_texts.report_["held_out"] == without.report_["held_out"] == 60
-    assert np.allclose(with_texts.model_.predictor.frequencies, 1 / 12)
+    assert np.allclose(with_texts.model_.ensemble.frequencies, 1 / 12)
 
 
 def test_texts_under_the_wrong_classes_are_left_out():
@@ -228,5 +228,5 @@ def test_the_first_examples_do_not_make_their_class_win_everything(catalogue, co
     classifier = GraphClassifier(catalogue.graph, classes="leaves", name_vectors=names)
     commonest = pd.Series(catalogue.train.labels).mode()[0]
     rows = catalogue.train[catalogue.train.labels == commonest][:count]
-    frequencies = classifier.fit(rows.features, rows.labels).model_.predictor.frequencies
+    frequencies = classifier.fit(rows.features, rows.labels).model_.ensemble.frequencies
     assert frequencies.max() < (1.1 if count == 1 else 5) * frequencies.min()

@@ -10,7 +10,7 @@ import torch
 from fsgraph import FeatureSet
 from fsgraph.data import images
 from fsgraph.encoders import embedding
-from fsgraph.encoders.embedding import BLOCK
+from fsgraph.encoders.input_encoder import BLOCK
 
 
 def test_a_benchmark_keeps_its_split(cli, toy_benchmark, encoder, tmp_path):

@@ -7,8 +7,8 @@ import pytest
 from PIL import ExifTags, Image
 
 from fsgraph.basics.clock import OutOfTime, time_limit
-from fsgraph.data.images import decode, square
-from fsgraph.data.pictures import open_image
+from fsgraph.data.images import decode
+from fsgraph.data.pictures import open_image, square
 
 
 @pytest.mark.parametrize(

@@ -6,8 +6,9 @@ import torch
 from PIL import Image
 
 from fsgraph import FeatureSet
-from fsgraph.encoders.embedding import embed_source, embed_to_file, encoder_of, encoder_to_keep
+from fsgraph.encoders.embedding import embed_source, embed_to_file, encoder_to_keep
 from fsgraph.encoders.encoder import make_encoder
+from fsgraph.encoders.loading import encoder_of
 
 
 class Watched:
@@ -46,7 +47,7 @@ def test_a_second_try_embeds_only_what_is_missing(interrupted, checkpoint, photo
     saved = FeatureSet.load(interrupted)
     assert torch.equal(saved.features, embed_source(photos, encoder).features)
     assert saved.ids.tolist() == photos.columns["ids"]
-    assert encoder_of(saved) == encoder.identity
+    assert encoder_of(saved.meta) == encoder.identity
     assert list(interrupted.parent.glob(".f.npz*")) == []
 
 

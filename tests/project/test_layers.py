@@ -100,7 +100,7 @@ def test_the_classifier_is_at_most_eight_imports_deep(classifier_imports):
 
 
 def test_nothing_that_fits_or_answers_imports_the_layer_above(classifier_imports):
-    above = ("maintenance", "scoring", "storage", "estimator")
+    above = ("maintenance", "scoring", "storage", "predictor", "estimator")
     for module, imported in classifier_imports.items():
         if module.split(".")[2] not in above:
             assert [name for name in imported if name.split(".")[2] in above] == [], module

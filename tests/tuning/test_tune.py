@@ -153,7 +153,7 @@ def test_sets_of_labels_are_taught_and_held_out_whole(toy, tmp_path, accepted, m
 
     # The empty sets are all unseen, and still count for only a quarter.
     inputs = distinct_inputs(classifier.model_.corpus.examples)
-    held_out = hold_out_inputs(classifier.model_.predictor, inputs)
+    held_out = hold_out_inputs(classifier.model_.ensemble, inputs)
     assert len(held_out.weights) == len(TRAIN) - examples.sum() / 2
     is_empty = held_out.truth.sum(1) == 0
     assert np.average(is_empty, weights=held_out.weights) == pytest.approx(0.25)

@@ -35,8 +35,9 @@ from .label_checks import warn_of_odd_classes
 from .taxonomy_texts import taxonomy_texts
 from ...data.near_copies import near_copies
 from ...data.pictures import naming_all_unreadable
+from ...encoders.input_encoder import checked_items
 from ...encoders.label_text import name_texts
-from ...encoders.model_encoder import ModelEncoder, checked_items
+from ...encoders.model_encoder import ModelEncoder
 from ...encoders.tuning_record import digest_of_text
 
 # %% ../../../nbs/07_classifier/inputs/03_assembly.ipynb #65af9f88
@@ -64,7 +65,9 @@ def digest_of(item: str | Image, modality: str) -> int:
     return int.from_bytes(hashlib.sha256(data).digest()[:8], signed=True)
 
 
-def embedded_columns(items: list[Any], encoder: ModelEncoder, known: Corpus) -> dict[str, Any]:
+def embedded_columns(
+    items: list[Any], encoder: ModelEncoder, known: Corpus, *, exactly: bool = False
+) -> dict[str, Any]:
     """The `x`, `contents` and `digests` of these inputs. The `known` ones are not embedded."""
     items = checked_items(items, encoder.identity.modality)
     digests = np.array([digest_of(item, encoder.identity.modality) for item in items], np.int64)
@@ -73,11 +76,12 @@ def embedded_columns(items: list[Any], encoder: ModelEncoder, known: Corpus) -> 
     met = np.flatnonzero(np.isin(known.digests, digests) & (known.digests != NO_DIGEST))
     vector_of = {known.digests[row]: known.x[row] for row in met}
     if not vector_of:
-        return {"x": encoder.embed(items), "contents": contents, "digests": digests}
+        x = encoder.embed(items, exactly=exactly)
+        return {"x": x, "contents": contents, "digests": digests}
     new = {digest: item for digest, item in zip(digests, items) if digest not in vector_of}
     if new:
         with naming_all_unreadable(items):  # equal files are embedded once, but each is named
-            vector_of |= dict(zip(new, encoder.embed(list(new.values()))))
+            vector_of |= dict(zip(new, encoder.embed(list(new.values()), exactly=exactly)))
     x = np.stack([vector_of[digest] for digest in digests])
     return {"x": x, "contents": contents, "digests": digests}
 

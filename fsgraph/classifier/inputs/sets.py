@@ -11,10 +11,10 @@ from dataclasses import dataclass
 from typing import Any
 
 import numpy as np
-import pandas as pd
 from scipy import sparse
 
 from ...basics.errors import InputError
+from ...basics.startup import pd
 from ...data.labels import LISTS, LabelSet, is_missing, label_column, present, replaced
 
 # %% ../../../nbs/07_classifier/inputs/06_sets.ipynb #411db640

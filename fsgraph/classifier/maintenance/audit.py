@@ -56,9 +56,9 @@ class Audit:
             is_held_out = fold_of_row == fold
             if is_held_out.all() or not is_held_out.any():
                 continue
-            predictor = model.predictor.with_only(examples[~is_held_out])
-            judged = np.flatnonzero(is_held_out & (predictor.points.totals[examples.codes] > 0))
-            for scores in predictor.scores(*model.points.inputs_of(examples[judged])):
+            ensemble = model.ensemble.with_only(examples[~is_held_out])
+            judged = np.flatnonzero(is_held_out & (ensemble.points.totals[examples.codes] > 0))
+            for scores in ensemble.scores(*model.points.inputs_of(examples[judged])):
                 rows = judged[scores.queries.rows]
                 log_p = log_softmax(scores.logits, axis=1)
                 self.suggested[rows] = log_p.argmax(1)

@@ -32,7 +32,7 @@ def _answers_without(
     kept = examples[~np.isin(examples.groups, model.corpus.examples.groups[is_left_out])]
     if len(kept) == 0 and model.points.names is None:
         return [None] * len(x)
-    codes = [one.logits.argmax(1) for one in model.predictor.with_only(kept).scores(x, texts)]
+    codes = [one.logits.argmax(1) for one in model.ensemble.with_only(kept).scores(x, texts)]
     return model.classes.labels[np.concatenate(codes)].tolist()
 
 

@@ -17,8 +17,8 @@ import pandas as pd
 from ...basics.errors import InputError, listed
 from ..classes import Settings
 from ..corpus import Corpus
-from ..inputs.arguments import from_tensor
 from ..inputs.label_checks import class_labels, require_meant, respelled
+from ..inputs.raw import from_tensor
 from ..model import Model
 from ...data.labels import LabelSet, flattened, is_integer, is_single, label_column, replaced
 from ...graphs.taxonomy import Taxonomy

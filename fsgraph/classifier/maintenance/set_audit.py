@@ -36,7 +36,7 @@ def _unexpected(model: Model) -> pd.DataFrame:
     found = [pd.DataFrame({"group": inputs.groups[:0], "code": 0, "probability": 0.0})]
     every_class = np.ones(len(model.classes), bool)
     folds = folds_of_inputs(inputs, unseen_share=1, most_tested=len(inputs))
-    for block, scores in held_out_scores(model.predictor, folds):
+    for block, scores in held_out_scores(model.ensemble, folds):
         p = SetAnswers(scores, every_class, model.sets).as_written
         is_label = examples.sets[block.groups].toarray() > 0
         is_wrong = is_label & (p < WRONG_BELOW) & (scores.queries.points.totals > 0)

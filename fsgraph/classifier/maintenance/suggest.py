@@ -16,7 +16,7 @@ import numpy as np
 
 from ...basics.errors import InputError, require_count
 from ...basics.vectors import blocks, is_table
-from ..inputs.arguments import is_blank
+from ..inputs.raw import is_blank
 from ..model import Model
 from ..set_answers import answers_of
 from ...data.near_copies import wording

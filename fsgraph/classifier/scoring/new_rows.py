@@ -14,8 +14,8 @@ import pandas as pd
 from ...basics.errors import InputError
 from ..classes import Classes
 from ..corpus import Corpus
-from ..inputs.arguments import is_blank
 from ..inputs.assembly import copies_among, with_tuning_marked
+from ..inputs.raw import is_blank
 from ..model import Model
 from ...data.near_copies import copy_groups, with_wordings
 from ...graphs.label_graph import LabelGraph

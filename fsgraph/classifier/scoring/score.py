@@ -86,7 +86,7 @@ def run_arm(
     is_in_graph = pd.Index(truth).isin({} if graph is None else graph.class_nodes)
     columns: dict[str, np.ndarray] = defaultdict(lambda: np.zeros(len(x)))
     information = np.zeros((len(CONFIDENCES), len(x)))
-    for block in answer(arm.predictor, x, texts):
+    for block in answer(arm.ensemble, x, texts):
         rows = np.arange(*block.scores.queries.rows.indices(len(x)))
         for name, values in _columns_of(block, codes[rows]).items():
             columns[name][rows] = values

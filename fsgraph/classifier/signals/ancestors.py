@@ -4,7 +4,8 @@
 
 # %% auto #0
 __all__ = ['MOST_WELL_KNOWN', 'BANDS', 'BAND_SHARES', 'NOISE_ALONG_A_GUESS', 'SLACK', 'USUAL_ANCESTOR_TRUST',
-           'ANCESTOR_TRUST_DEVIATION', 'ancestor_name_vectors', 'Borrowing', 'trust_in_places', 'Ancestors']
+           'ANCESTOR_TRUST_DEVIATION', 'ancestor_name_vectors', 'Borrowing', 'trust_in_places', 'AncestorScorer',
+           'Ancestors']
 
 # %% ../../../nbs/07_classifier/signals/06_ancestors.ipynb #d8f7ba40
 from abc import abstractmethod
@@ -13,13 +14,14 @@ from functools import lru_cache
 from typing import Any, Self
 
 import numpy as np
+from scipy import sparse
 
 from ...basics.vectors import unit
 from ..classes import Classes
 from ..corpus import Kind
 from ..levels import ancestor_levels, votes_by_level
 from ..names import Names, fit_trust
-from .contract import Family, Scorer, Signal, Values
+from .contract import Family, Linear, Scorer, Signal, Values
 from ..space import Points, Queries, rows_to_test
 from ..votes import positive_root
 from ...graphs.kernels import Kernels, make_kernels
@@ -93,6 +95,29 @@ def trust_in_places(process: Process, totals: np.ndarray) -> np.ndarray:
         of_classes = trust_of(log_ratios[bands == band], BAND_SHARES)
         trust[observed.seen[bands == band]] = of_classes.mean() ** 2
     return trust
+
+# %% ../../../nbs/07_classifier/signals/06_ancestors.ipynb #0fe4034d
+@dataclass(frozen=True, eq=False, kw_only=True)
+class AncestorScorer(Scorer):
+    changes: Linear  # of the centroids, by what they borrow
+    trust: np.ndarray  # [classes]
+    levels: list[sparse.csr_array]  # of ancestors; none, if their votes are no signal
+    names: Names | None
+    vote_scale: float
+    root_offset: float
+
+    def __call__(self, queries: Queries) -> Values:
+        values = self.changes(queries)
+        if self.levels:
+            by_level = votes_by_level(queries, self.levels)
+            roots = sum(positive_root(votes, self.root_offset).toarray() for votes in by_level)
+            own = positive_root(queries.votes, self.root_offset).toarray()
+            votes = self.trust * roots / len(self.levels) + (1 - self.trust) * own
+            values["ancestor votes"] = self.vote_scale * votes
+        if self.names is not None:
+            weight = (2 - queries.points.space.reliability) * self.trust
+            values["ancestor names"] = weight * self.names.logits(queries.x)
+        return values
 
 # %% ../../../nbs/07_classifier/signals/06_ancestors.ipynb #8ad3dd3b
 # The ancestors' names seldom add much to a class's own, so it takes many examples to trust them.
@@ -195,19 +220,13 @@ class Ancestors(Borrowing):
                 trust = trust_in_places(process, points.totals).astype(trust.dtype)
             change = (unit(process.posterior()) - centroids).astype(trust.dtype)
             changes["borrowed centroid"] = trust[:, None] * change
-        names = self._names(points, **self.name_numbers) if self.name_numbers else None
 
-        def score(queries: Queries) -> Values:
-            values = {signal: queries.products(change) for signal, change in changes.items()}
-            if self.graph_kernels and points.classes.hierarchy:
-                by_level = votes_by_level(queries, self.vote_levels)
-                roots = sum(positive_root(votes, self.root_offset).toarray() for votes in by_level)
-                own = positive_root(queries.votes, self.root_offset).toarray()
-                votes = trust * roots / self.vote_levels + (1 - trust) * own
-                values["ancestor votes"] = self.vote_scale * votes
-            if names is not None:
-                weight = (2 - points.space.reliability) * trust
-                values["ancestor names"] = weight * names.logits(queries.x)
-            return values
-
-        return score
+        has_votes = self.graph_kernels and points.classes.hierarchy
+        return AncestorScorer(
+            changes=Linear(changes),
+            trust=trust,
+            levels=ancestor_levels(points.classes, self.vote_levels) if has_votes else [],
+            names=self._names(points, **self.name_numbers) if self.name_numbers else None,
+            vote_scale=self.vote_scale,
+            root_offset=self.root_offset,
+        )

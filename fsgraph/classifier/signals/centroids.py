@@ -11,8 +11,8 @@ from dataclasses import dataclass
 import numpy as np
 
 from ...basics.vectors import discriminants
-from .contract import Family, Scorer, Signal, Values
-from ..space import Points, Queries
+from .contract import Family, Linear, Scorer, Signal
+from ..space import Points
 
 # %% ../../../nbs/07_classifier/signals/03_centroids.ipynb #d5395f29
 @dataclass(frozen=True, kw_only=True)
@@ -25,14 +25,9 @@ class Centroids(Family):
         return [Signal("centroid", start), Signal("discriminant"), Signal("squared length")]
 
     def fit(self, points: Points) -> Scorer:
-        directions = discriminants(points.means, self.ridge)
+        directions = {
+            "centroid": points.centroids,
+            "discriminant": discriminants(points.means, self.ridge),
+        }
         squared_lengths = points.scale * np.square(points.means).sum(1)
-
-        def score(queries: Queries) -> Values:
-            return {
-                "centroid": queries.products(points.centroids),
-                "discriminant": queries.products(directions),
-                "squared length": squared_lengths,
-            }
-
-        return score
+        return Linear(directions, {"squared length": squared_lengths})

@@ -10,7 +10,7 @@ from dataclasses import dataclass
 
 import numpy as np
 
-from .contract import Family, Scorer, Signal
+from .contract import Family, Linear, Scorer, Signal
 from ..space import Points
 
 # %% ../../../nbs/07_classifier/signals/07_counts.ipynb #571b584b
@@ -23,4 +23,4 @@ class Counts(Family):
 
     def fit(self, points: Points) -> Scorer:
         log_counts = np.log1p(points.examples.trusted_counts.astype(points.z.dtype))
-        return lambda queries: {"log count": log_counts}
+        return Linear(constants={"log count": log_counts})

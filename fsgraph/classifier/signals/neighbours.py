@@ -22,8 +22,8 @@ def soft_maximum(near: Neighbourhoods, sharpness: float) -> np.ndarray:
 
 # %% ../../../nbs/07_classifier/signals/04_neighbours.ipynb #2af58453
 @dataclass(frozen=True, kw_only=True)
-class Neighbours(Family):
-    """Its constants were chosen on training rows."""
+class Neighbours(Family, Scorer):
+    """Its constants were chosen on training rows. It learns nothing, so it is its own scorer."""
 
     name = "neighbours"
     scale: float = 10  # puts a vote on the scale of a logit
@@ -37,17 +37,15 @@ class Neighbours(Family):
         return [Signal(name) for name in names]
 
     def fit(self, points: Points) -> Scorer:
-        _ = points.search  # a large index takes time to build, and no query should wait for it
+        return self
 
-        def score(queries: Queries) -> Values:
-            votes = queries.votes
-            sharp = queries.neighbours.votes(self.sharp_sharpness, self.sharp_ridge)
-            return {
-                "vote": (self.scale * votes).toarray(),
-                "vote root": (self.scale * positive_root(votes, self.root_offset)).toarray(),
-                "sharp vote root": (self.scale * positive_root(sharp, self.root_offset)).toarray(),
-                "soft maximum": soft_maximum(queries.neighbours, self.maximum_sharpness),
-                "voted centroid": queries.voted_centroids,
-            }
-
-        return score
+    def __call__(self, queries: Queries) -> Values:
+        votes = queries.votes
+        sharp = queries.neighbours.votes(self.sharp_sharpness, self.sharp_ridge)
+        return {
+            "vote": (self.scale * votes).toarray(),
+            "vote root": (self.scale * positive_root(votes, self.root_offset)).toarray(),
+            "sharp vote root": (self.scale * positive_root(sharp, self.root_offset)).toarray(),
+            "soft maximum": soft_maximum(queries.neighbours, self.maximum_sharpness),
+            "voted centroid": queries.voted_centroids,
+        }

@@ -14,7 +14,7 @@ from scipy.special import softmax
 
 from ...basics.vectors import blocks, unit, weighted_means
 from ..corpus import Kind
-from .contract import Family, Scorer, Signal
+from .contract import Family, Linear, Scorer, Signal
 from ..space import Points
 
 # %% ../../../nbs/07_classifier/signals/08_unlabelled.ipynb #a26a64bf
@@ -64,4 +64,4 @@ class Unlabelled(Family):
         pool = points.space(points.corpus.of_kind(Kind.UNLABELLED).x)
         moved = self.moved(points.means, points.totals, pool, points.scale)
         change = unit(moved) - points.centroids
-        return lambda queries: {"moved centroid": queries.products(change)}
+        return Linear({"moved centroid": change})

@@ -24,18 +24,20 @@ from ..blend import Blend
 from ..calibration import Report
 from ..classes import Classes, Settings
 from ..corpus import EMPTY, Corpus, Kind, distinct_examples
+from ..ensemble import Ensemble
 from ..history import History, PastRow
 from ..inputs.sets import Indicator
 from ..label_sets import SetRule
 from ..model import Model
 from ..names import Names
 from ..out_of_scope import Thresholds
-from ..predictor import Predictor
 from ..signals.catalog import FAMILIES
 from ..signals.contract import Family
+from ..signals.retired import RetiredSignals
 from ..space import Geometry, Points, name_vectors
+from .export import PREDICTOR_FILE
 from .version_1 import PosteriorMean, from_version_1
-from .version_2 import RetiredSignals, from_version_2
+from .version_2 import from_version_2
 from ...data.labels import LabelSet
 from ...encoders.loading import EncoderIdentity
 from ...encoders.model_encoder import ModelEncoder
@@ -86,11 +88,11 @@ def tree_of(model: Model) -> Tree:
         "corpus": _corpus_tree(model.corpus),
         "geometry": asdict(points.geometry),
         "names": points.names and points.names.numbers,
-        "families": {family.name: asdict(family) for family in model.predictor.families},
-        "blend": model.predictor.blend.weights,
-        "wordless": (model.predictor.wordless or model.predictor.blend).weights,
+        "families": {family.name: asdict(family) for family in model.ensemble.families},
+        "blend": model.ensemble.blend.weights,
+        "wordless": (model.ensemble.wordless or model.ensemble.blend).weights,
         "before": {source: blend.weights for source, blend in model.blends_before.items()},
-        "frequencies": model.predictor.frequencies,
+        "frequencies": model.ensemble.frequencies,
         "thresholds": model.report and asdict(model.thresholds),
         "report": model.report and asdict(model.report),
         "history": asdict(model.history),
@@ -152,7 +154,7 @@ def model_of(tree: Tree) -> Model:
     past = tree["history"]
     past_rows = [PastRow(**row) for row in past["rows"]]
     return Model(
-        predictor=Predictor(points, families, blend, tree["frequencies"], wordless),
+        ensemble=Ensemble(points, families, blend, tree["frequencies"], wordless),
         blends_before={source: Blend(weights) for source, weights in tree["before"].items()},
         report=tree["report"] and Report.from_json(tree["report"]),
         columns=tree["columns"],
@@ -209,6 +211,11 @@ def _stored_model(arrays: dict[str, np.ndarray], header: Mapping[str, Any]) -> M
 @collector_paused()  # a large taxonomy is many small objects
 def load_model(path: str | Path) -> Model:
     """Read what `save_model` wrote, in this release or an earlier one."""
+    if Path(path, PREDICTOR_FILE).is_file():
+        raise InputError(
+            f"{path} is an export, which holds no examples and can only answer, by fsgraph predict "
+            "or Predictor.load. Give the model's file that it was made from."
+        )
     tensors, header = load_tensors(path, "model")
     files = {name: data for name, data in tensors.items() if name.startswith("encoder/")}
     with reading(path, "model"):

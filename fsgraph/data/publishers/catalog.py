@@ -14,7 +14,7 @@ from pathlib import Path
 
 from ...basics.errors import InputError
 from ..benchmarks import BENCHMARKS
-from ..images import files_under
+from ..files import files_under
 from . import pictures, texts
 from .supply import Supply
 

@@ -18,7 +18,7 @@ from PIL import Image
 from ...basics.errors import InputError, listed
 from ...basics.tables import read_table
 from ..benchmarks import listed_classes
-from ..images import files_under, is_image
+from ..files import files_under, is_image
 from .supply import Supply, is_wnid, read_pickle
 from .texts import GITHUB
 

@@ -23,7 +23,7 @@ from typing import Any
 from urllib.parse import quote
 
 from ...basics.errors import InputError
-from ..images import visible
+from ..files import visible
 
 # %% ../../../nbs/02_data/publishers/01_supply.ipynb #634bbe12
 CHECKSUMS = {

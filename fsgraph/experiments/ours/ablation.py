@@ -55,10 +55,10 @@ def graph_row(classifier: GraphClassifier, task: Task) -> Row:
 # %% ../../../nbs/08_experiments/ours/10_ablation.ipynb #0d73297c
 def removal_costs(task: Task) -> dict[str, np.ndarray]:
     """By signal, `[2, rows]`: the points that are lost without it, and the hundredths of a nat."""
-    predictor = fitted(task).model_.predictor
-    points = predictor.points
-    every = [signal for family in predictor.families for signal in family.signals(points)]
-    held_out = cross_validate(points, predictor.families, every)
+    ensemble = fitted(task).model_.ensemble
+    points = ensemble.points
+    every = [signal for family in ensemble.families for signal in family.signals(points)]
+    held_out = cross_validate(points, ensemble.families, every)
     assert held_out is not None
     blends = {one.name: fit_blend(held_out, [s for s in every if s != one]).blend for one in every}
 
@@ -68,11 +68,11 @@ def removal_costs(task: Task) -> dict[str, np.ndarray]:
 
     costs: dict[str, list[np.ndarray]] = {name: [] for name in blends}
     codes = np.searchsorted(points.classes.labels, task.test.labels)
-    for scores in predictor.scores(task.test.features.numpy()):
+    for scores in ensemble.scores(task.test.features.numpy()):
         truth = codes[scores.queries.rows]
         with_all = merits(scores.logits, truth)
         for name, blend in blends.items():
-            costs[name].append(with_all - merits(predictor.logits(scores.values, blend), truth))
+            costs[name].append(with_all - merits(ensemble.logits(scores.values, blend), truth))
     return {name: np.hstack(blocks) for name, blocks in costs.items()}
 
 

@@ -183,7 +183,7 @@ class StoredEncoder(ModelEncoder):
         self.file = file
         self.seconds = 0.0
 
-    def embed(self, items: Sequence[str]) -> np.ndarray:
+    def embed(self, items: Sequence[str], *, exactly: bool = False) -> np.ndarray:
         started = time.process_time()
         self.file.parent.mkdir(parents=True, exist_ok=True)
         with closing(sqlite3.connect(self.file)) as store, store:
@@ -192,7 +192,7 @@ class StoredEncoder(ModelEncoder):
             new = [text for text in set(items) if not store.execute(query, [text]).fetchone()]
             if new:
                 new.sort(key=len)  # so that little is padded
-                vectors = self.fresh.embed(new).astype(np.float16)
+                vectors = self.fresh.embed(new, exactly=exactly).astype(np.float16)
                 store.executemany(
                     "INSERT INTO vectors VALUES (?, ?)", zip(new, map(bytes, vectors))
                 )
@@ -207,7 +207,7 @@ class StoredEncoder(ModelEncoder):
 
 # %% ../../../nbs/08_experiments/ours/13_contest_data.ipynb #36777df5
 class _ToyEncoder(ModelEncoder):
-    def embed(self, items: Sequence[str]) -> np.ndarray:
+    def embed(self, items: Sequence[str], *, exactly: bool = False) -> np.ndarray:
         counter = HashingVectorizer(analyzer="char_wb", ngram_range=(4, 4), n_features=128)
         return counter.transform(items).toarray()
 

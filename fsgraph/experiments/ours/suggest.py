@@ -145,7 +145,7 @@ def _beliefs(pool: Pool, rows: np.ndarray) -> dict[str, float]:
         answers = classifier.predict_top(inputs, top=1, precision=PRECISION)
     is_right = 100 * (answers.label_1 == labels)
     is_accepted = answers.decision == "accepted"
-    believed = pd.Series(classifier.model_.predictor.frequencies, classifier.classes_)
+    believed = pd.Series(classifier.model_.ensemble.frequencies, classifier.classes_)
     errors = believed.sub(pd.Series(labels).value_counts(normalize=True), fill_value=0)
     estimated = classifier.estimated_accuracy_
     expected = np.nan if estimated is None else estimated.mean

@@ -23,8 +23,8 @@ from ...data.benchmarks import read_benchmark
 from ...data.features import FeatureSet
 from ...data.planted import planted_catalogue
 from ...data.sources import Source
-from ...encoders.embedding import encoder_of
 from ...encoders.label_text import name_texts
+from ...encoders.loading import encoder_of
 from ...encoders.model_encoder import ModelEncoder
 from ..running.bench import Bench
 from ..running.datasets import embedded_once
@@ -65,7 +65,7 @@ def embedded_with_names(
     features = embedded_once(bench, stem, source, encoder)
     stored_names = bench.home / f"{stem}-names.npz"
     if not stored_names.exists():
-        identity = encoder_of(features)
+        identity = encoder_of(features.meta)
         assert identity is not None
         texts = name_texts(list(graph.class_nodes), graph, identity)
         vectors = ModelEncoder(identity, {}, bench.device).embed_names(list(texts.values()))

@@ -24,7 +24,8 @@ from ...basics.pieces import Rehearsal, working
 from ...basics.runtime import choose_device
 from ...basics.storage import BEST_CHECKPOINT, save_tensors
 from ...data.features import FeatureSet
-from ...data.images import squares, visible
+from ...data.files import visible
+from ...data.images import squares
 from ...encoders.backbones import EMBEDDING_BATCH, embed_pixels
 from .bench import Bench
 from fsgraph.experiments.running.networks import (

@@ -14,8 +14,8 @@ ANSWER_WITHOUT_TORCH = """
 import pickle, sys
 sys.modules["torch"] = None  # so that importing it fails
 from fsgraph.classifier.decisions import answer
-predictor, x = pickle.load(sys.stdin.buffer)
-(block,) = answer(predictor, x, within="f0")
+ensemble, x = pickle.load(sys.stdin.buffer)
+(block,) = answer(ensemble, x, within="f0")
 block.ancestors(0.9), block.in_scope_scores, block.top(2)
 print(block.best.tolist())
 """
@@ -48,7 +48,7 @@ def with_everything(catalogue):
 
 def test_the_path_from_a_vector_to_an_answer_needs_no_torch(with_everything, catalogue):
     x = catalogue.test.features[:20].numpy()
-    sent = pickle.dumps((with_everything.model_.predictor, x))
+    sent = pickle.dumps((with_everything.model_.ensemble, x))
     command = [sys.executable, "-c", ANSWER_WITHOUT_TORCH]
     printed = subprocess.run(command, input=sent, stdout=subprocess.PIPE, check=True).stdout
     expected = with_everything.predict_proba(x, within="f0").argmax(1)

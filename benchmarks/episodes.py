@@ -61,9 +61,9 @@ def episodes() -> Iterator[Comparison]:
         method = Finetune(fine_tuning_steps=FINE_TUNING_STEPS)
         theirs = best_time(partial(easyfsl_accuracy, method, demo.preprocessed, plan), repeats=2)
         ours = best_time(partial(our_accuracy, cosine, demo.data, None, plan))
-        yield against_easyfsl(f"{work}, no graph", method, ours, theirs, faster=30)
+        yield against_easyfsl(f"{work}, no graph", method, ours, theirs, faster=60)
         ours = best_time(partial(our_accuracy, cosine, demo.data, demo.graph, plan))
-        yield against_easyfsl(f"{work}, anchored graph loss", method, ours, theirs, faster=5)
+        yield against_easyfsl(f"{work}, anchored graph loss", method, ours, theirs, faster=20)
 
     plan = demo.plan(shot=1, episodes=10_000)
     method = PrototypicalNetworks()

@@ -39,6 +39,5 @@ def walks() -> Iterator[Comparison]:
     yield Comparison(
         work, against="PecanPy simulate_walks", ours=ours, theirs=theirs["public"], faster=5
     )
-    yield Comparison(
-        work, against="PecanPy's compiled kernel alone", ours=ours, theirs=theirs["kernel"]
-    )
+    against = "PecanPy's compiled kernel alone"
+    yield Comparison(work, against=against, ours=ours, theirs=theirs["kernel"], faster=2)

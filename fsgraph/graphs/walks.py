@@ -6,6 +6,7 @@
 __all__ = ['Edges', 'require_bias', 'Walker', 'WeightedWalker', 'walker_on']
 
 # %% ../../nbs/01_graphs/04_walks.ipynb #d096c488
+import numpy as np
 import torch
 from torch import Tensor
 
@@ -24,7 +25,7 @@ class Edges:
         self.source = torch.tensor(source, dtype=torch.long, device=device)
         self.target = torch.tensor(target, dtype=torch.long, device=device)
         self.keys = self.source * self.size + self.target
-        self.reverse = torch.searchsorted(self.keys, self.target * self.size + self.source)
+        self.reverse = self.target.argsort(stable=True)  # by target, and then by source
         # Each edge's share of the weight of all that leave its source.
         share = adjacency[source, target] / adjacency.sum(1)[source]
         self.share = torch.tensor(share, dtype=torch.float, device=device)
@@ -37,7 +38,7 @@ class Edges:
         """Whether each source is a neighbour of its target."""
         keys = source * self.size + target
         nearest = torch.searchsorted(self.keys, keys).clamp(max=len(self.keys) - 1)
-        return self.keys[nearest] == keys
+        return self.keys.take(nearest) == keys
 
     def leaving(self, nodes: Tensor) -> tuple[Tensor, Tensor]:
         """For every edge that leaves one of `nodes`: that node's position, and the edge."""
@@ -52,11 +53,12 @@ class Edges:
         """Whether the two ends of each edge share a neighbour."""
         # Search from the end with fewer neighbours: the other may have thousands.
         source_has_fewer = self.degree[self.source] <= self.degree[self.target]
-        near_end = torch.where(source_has_fewer, self.source, self.target)
-        far_end = torch.where(source_has_fewer, self.target, self.source)
-        edge, side = self.leaving(near_end)
-        closes_triangle = self.joined(far_end[edge], self.target[side])
-        return edge[closes_triangle].bincount(minlength=len(self.keys)) > 0
+        searched = source_has_fewer.nonzero().flatten()
+        position, side = self.leaving(self.source[searched])
+        edge = searched[position]
+        closes_triangle = self.joined(self.target[edge], self.target[side])
+        found = edge[closes_triangle].bincount(minlength=len(self.keys)) > 0
+        return found | found[self.reverse]
 
 # %% ../../nbs/01_graphs/04_walks.ipynb #21712c61
 def require_bias(p: float, q: float) -> None:
@@ -67,6 +69,19 @@ def require_bias(p: float, q: float) -> None:
 # %% ../../nbs/01_graphs/04_walks.ipynb #b0d2d2b6
 # Walks are made in blocks of this many, so that their state stays in the processor's cache.
 _BLOCK = 2**17
+
+
+def _empty_walks(count: int, length: int, device: torch.device) -> Tensor:
+    if device.type == "cpu":
+        # NumPy asks Linux for huge pages, which are far quicker to fill for the first time.
+        return torch.from_numpy(np.empty((count, length), np.int64))
+    return torch.empty(count, length, dtype=torch.long, device=device)
+
+
+def _places_of(flags: Tensor) -> Tensor:
+    if flags.device.type == "cpu":
+        return torch.from_numpy(np.flatnonzero(flags))  # in a tenth of torch's time
+    return flags.nonzero().flatten()
 
 
 class Walker:
@@ -84,10 +99,12 @@ class Walker:
         back_weight = torch.full_like(edges.keys, q / p, dtype=torch.float)  # β
         back_weight.masked_fill_(self.may_reject, 1 / p / self.ceiling)
         self.back_weight = back_weight
-        others = edges.degree[edges.target] - 1  # k - 1
-        # Two numbers to a row, in 32 bits, so that a step is two small reads from memory.
-        self.lengths = torch.stack([others + back_weight, others.float()], 1)
-        self.exits = torch.stack([edges.first[edges.target], edges.reverse], 1).int()
+        # What a step reads about an edge t→v. Flat tables of 32 bits are the quickest to read.
+        self.others = (edges.degree[edges.target] - 1).float()  # k - 1
+        self.total = self.others + back_weight
+        self.first_exit = edges.first[edges.target].int()
+        self.back = edges.reverse.int()
+        self.target = edges.target.int()
 
     def first_step(self, starts: Tensor, generator: torch.Generator) -> Tensor:
         """For each start, one of the edges that leave it, all equally likely."""
@@ -95,23 +112,26 @@ class Walker:
         share = torch.rand(
             len(starts), generator=generator, device=starts.device, dtype=torch.double
         )
-        return (self.edges.first[starts] + share * self.edges.degree[starts]).int()
+        share *= self.edges.degree.index_select(0, starts)
+        return share.add_(self.edges.first.index_select(0, starts)).int()
 
     def propose(self, edge: Tensor, generator: torch.Generator) -> Tensor:
         """An edge v→x for each edge t→v: the way back with weight β, any other with weight 1."""
-        total, others = self.lengths.index_select(0, edge).unbind(1)
-        first, back = self.exits.index_select(0, edge).unbind(1)
-        point = torch.rand(len(edge), generator=generator, device=edge.device).mul_(total)
+        point = torch.rand(len(edge), generator=generator, device=edge.device)
+        point *= self.total.index_select(0, edge)
+        back = self.back.index_select(0, edge)
 
-        onward = point.int().add_(first)
+        onward = point.int()
+        onward += self.first_exit.index_select(0, edge)
         onward += onward >= back  # step over the way back, which is among the edges that leave v
-        goes_on = point < others
-        return back + (onward - back).mul_(goes_on)  # where(goes_on, onward, back), with no branch
+        goes_on = point < self.others.index_select(0, edge)
+        # This is where(goes_on, onward, back), with no branch for the processor to guess.
+        return onward.sub_(back).mul_(goes_on).add_(back)
 
     def rejects(self, edge: Tensor, proposed: Tensor, generator: torch.Generator) -> Tensor:
         """Whether each walker on an edge t→v turns down the edge v→x that was proposed to it."""
-        t = self.edges.source[edge]
-        x = self.edges.target[proposed]
+        t = self.edges.source.index_select(0, edge)
+        x = self.edges.target.index_select(0, proposed)
         bar = torch.rand(len(edge), generator=generator, device=edge.device) * self.ceiling
         alpha_falls_short = torch.where(self.edges.joined(t, x), bar >= 1, bar >= 1 / self.q)
         return (x != t) & alpha_falls_short
@@ -121,24 +141,32 @@ class Walker:
         following = self.propose(edge, generator)
         if not self.ever_rejects:
             return following
-        pending = self.may_reject.index_select(0, edge).nonzero().flatten()
+        pending = _places_of(self.may_reject.index_select(0, edge))
+        proposed = following.take(pending)
         while len(pending):
-            pending = pending[self.rejects(edge[pending], following[pending], generator)]
-            following[pending] = self.propose(edge[pending], generator)
+            pending = pending.masked_select(self.rejects(edge.take(pending), proposed, generator))
+            proposed = self.propose(edge.take(pending), generator)
+            following[pending] = proposed
         return following
 
     def __call__(self, starts: Tensor, length: int, generator: torch.Generator) -> Tensor:
         """Walks `[len(starts), length]`, as rows of the graph. Each begins with its start."""
-        walks = starts.new_empty(len(starts), length)
+        walks = _empty_walks(len(starts), length, starts.device)
         for block_starts, block_walks in zip(starts.split(_BLOCK), walks.split(_BLOCK)):
-            edge = self.first_step(block_starts, generator)
-            visited = [block_starts]
-            for position in range(1, length):
-                if position > 1:
-                    edge = self.step(edge, generator)
-                visited.append(self.edges.target.index_select(0, edge))
-            block_walks.copy_(torch.stack(visited).T)
+            block_walks.copy_(self.visited(block_starts, length, generator).T)
         return walks
+
+    @torch.inference_mode()  # which spares the many small steps autograd's bookkeeping
+    def visited(self, starts: Tensor, length: int, generator: torch.Generator) -> Tensor:
+        """The same as `[length, len(starts)]`, in which a step is one run of memory."""
+        visited = self.target.new_empty(length, len(starts))
+        visited[0] = starts
+        edge = self.first_step(starts, generator)
+        for position in range(1, length):
+            if position > 1:
+                edge = self.step(edge, generator)
+            torch.index_select(self.target, 0, edge, out=visited[position])
+        return visited
 
 # %% ../../nbs/01_graphs/04_walks.ipynb #d8033287
 class WeightedWalker(Walker):

@@ -41,3 +41,7 @@ class Preprocessing:
         if self.how == "rescale":  # by one number, which keeps the geometry
             return (x - self.centre) / self.spread
         return x
+
+    def unscaled(self, x: Tensor) -> Tensor:
+        """`x` in the same direction but at any length, which is all that a cosine needs."""
+        return x - self.centre if self.how in ("unit", "rescale") else x

@@ -11,6 +11,7 @@ from dataclasses import dataclass, field, replace
 
 import torch
 from torch import Tensor
+from torch.nn import functional as F
 
 from ...basics.errors import InputError, require_choice
 from ...basics.pieces import paced
@@ -22,6 +23,12 @@ from ...graphs.loss import SIMILARITIES, require_temperature, similarity
 from ..contract import class_means, node_rows
 from ..preprocessing import Preprocessing
 from ..prior.learner import Prior
+from fsgraph.learners.regularized.closed_form import (
+    Combinations,
+    anchored_gradient,
+    cosine_gradient,
+    support_gradient,
+)
 from fsgraph.learners.regularized.penalty import (
     FORMS,
     TEMPERATURE,
@@ -112,6 +119,9 @@ class FineTune(Walks):
             penalty = replace(penalty, trust=0.0 if trust is None else trust)
 
         support = self.transform(episodes.support)
+        if self.has_closed_form(episodes):
+            return self.descend_in_closed_form(replace(episodes, support=support), penalty)
+
         start = self.start(episodes)
         span = Span.of(self.basis, support if start is None else torch.cat([support, start], 1))
         episodes = replace(episodes, support=span.down(support))
@@ -147,9 +157,48 @@ class FineTune(Walks):
                 gradients = torch.autograd.grad(loss.sum(), parameters, materialize_grads=True)
             gradients[0].add_(weights, alpha=self.weight_decay)
             for parameter, velocity, gradient in zip(parameters, velocities, gradients):
-                velocity.mul_(self.momentum).add_(gradient)
-                parameter.sub_(velocity, alpha=self.lr)
+                self.step(parameter, velocity, gradient)
         return weights.detach()
 
+    def step(self, parameter: Tensor, velocity: Tensor, gradient: Tensor) -> None:
+        """Update the velocity and the parameter, in place."""
+        torch.add(gradient, velocity, alpha=self.momentum, out=velocity)
+        parameter.sub_(velocity, alpha=self.lr)
+
+    def has_closed_form(self, episodes: Episodes) -> bool:
+        """Whether J is the usual one, on a small support. A subclass may have changed J."""
+        _, examples, dim = episodes.support.shape
+        usual_fit = self.head == "cosine" and not self.with_base
+        is_anchored_cosine = self.form == "anchored" and self.graph_similarity == "cosine"
+        usual_graph = self.penalty is None or is_anchored_cosine
+        return type(self) is FineTune and usual_fit and usual_graph and examples <= dim
+
+    @torch.no_grad()
+    def descend_in_closed_form(self, episodes: Episodes, penalty: Penalty | None) -> Tensor:
+        """The same steps from the support means, on coefficients and without autograd."""
+        combinations = Combinations(F.normalize(episodes.support, dim=-1), self.basis)
+        shares = F.normalize(episodes.one_hot().mT, p=1, dim=-1)
+        lengths = episodes.support.norm(dim=-1)
+        coefficients = F.pad(shares * lengths[:, None], (0, len(self.basis)))
+
+        fit = support_gradient(support_targets(episodes), self.scale)
+        graph = None
+        if penalty is not None:
+            rows = node_rows(penalty.graph, episodes)
+            graph = anchored_gradient(penalty, rows, self.graph_strength(episodes))
+
+        velocity = torch.zeros_like(coefficients)
+        for _ in paced(self.steps):
+            gradient = cosine_gradient(coefficients, combinations, fit, graph)
+            gradient.add_(coefficients, alpha=self.weight_decay)
+            self.step(coefficients, velocity, gradient)
+        return combinations.vectors(coefficients)
+
     def __call__(self, episodes: Episodes) -> Tensor:
-        return self.score(self.transform(episodes.query), self.weights(episodes))
+        weights = self.weights(episodes)
+        if not self.has_closed_form(episodes):
+            return self.score(self.transform(episodes.query), weights)
+        # A query has far fewer logits than features, so it is they that are divided by its length.
+        query = self.transform.unscaled(episodes.query)
+        logits = query @ (self.scale * F.normalize(weights, dim=-1)).mT
+        return logits / query.norm(dim=-1, keepdim=True).clamp(min=1e-12)

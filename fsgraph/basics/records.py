@@ -14,7 +14,7 @@ from typing import Any
 import numpy as np
 from scipy import sparse
 
-# %% ../../nbs/10_basics/23_records.ipynb #2574681d
+# %% ../../nbs/10_basics/23_records.ipynb #edf31450
 class Writer:
     """Turns values into JSON, and collects their arrays. One that is met twice is kept once."""
 
@@ -41,8 +41,8 @@ class Writer:
             return [self(item) for item in value]
         if isinstance(value, dict):
             return {"dict": {key: self(item) for key, item in value.items()}}
-        if isinstance(value, np.ndarray):
-            return {"array": self._number_of(value)}
+        if hasattr(value, "__array__"):
+            return {"array": self._number_of(np.asarray(value))}
         if sparse.issparse(value):
             rows = value.tocsr()
             return {"sparse": self([rows.data, rows.indices, rows.indptr]), "shape": rows.shape}

@@ -136,7 +136,7 @@ class HeldOut:
         """The mean for new inputs, if the rows can tell it."""
         return weighted_estimate(values, self.weights, self.units)
 
-# %% ../../nbs/07_classifier/07_calibration.ipynb #0f6bf0ea
+# %% ../../nbs/07_classifier/07_calibration.ipynb #1c551fcd
 @dataclass(frozen=True)
 class BandReport:
     """How the classes of some counts did."""
@@ -157,6 +157,7 @@ class Report:
     estimated_accuracy: Estimate | None = None
     estimated_f1: Estimate | None = None  # of sets of labels
     held_out: int = 0
+    changed_since: int = 0  # the examples that have changed since all this was found
     by_example_count: list[BandReport] = field(default_factory=list)
     names: str
     names_alone: Estimate | None

@@ -167,11 +167,13 @@ class Corpus:
 
 EMPTY = Corpus.of(Kind.EXAMPLE, np.zeros((0, 0), np.float32))
 
-# %% ../../nbs/07_classifier/01_corpus.ipynb #8c01bdc9
+# %% ../../nbs/07_classifier/01_corpus.ipynb #d6e54210
 def distinct_ids(examples: Corpus) -> np.ndarray:
     """The ids, of which a repeated one has `#2` after it."""
     ids = examples.ids.copy()
     every_id = set(map(str, ids))
+    if len(every_id) == len(ids):
+        return ids
     taken = set()
     for place in np.argsort(~examples.has_own_id, kind="stable"):
         if str(ids[place]) in taken:

@@ -6,7 +6,7 @@
 __all__ = ['NEVER', 'DEVIATION_AFTER_TUNING', 'CrossValidation', 'cross_validate', 'fitting_weights', 'offsets_of', 'FittedBlend',
            'fit_blend']
 
-# %% ../../nbs/07_classifier/06_cross_validation.ipynb #75a24e3d
+# %% ../../nbs/07_classifier/06_cross_validation.ipynb #01839ed8
 from collections.abc import Sequence
 from dataclasses import dataclass, replace
 
@@ -16,11 +16,12 @@ from .blend import WEIGHT_DEVIATION, Blend, Choices, fit_weights
 from .calibration import HeldOut
 from .ensemble import Ensemble, starting_blend
 from .folds import draw_folds
+from .remainder import with_only
 from .shortlists import stratum_edges
 from .signals.contract import Family, Signal
 from .space import Points
 
-# %% ../../nbs/07_classifier/06_cross_validation.ipynb #939d1618
+# %% ../../nbs/07_classifier/06_cross_validation.ipynb #247fdb35
 @dataclass(frozen=True, eq=False)
 class CrossValidation:
     """Held-out rows, each with its candidates, of which the first is its own class."""
@@ -47,7 +48,7 @@ def cross_validate(
     log_frequencies = []
     candidates = []
     for fold in folds:
-        of_the_rest = replace(points, examples=examples[fold.is_kept])
+        of_the_rest = with_only(points, examples[fold.is_kept])
         ensemble = Ensemble(of_the_rest, families, starting_blend(signals))
         tested = examples[fold.tested]
         for codes, of_block in ensemble.shortlisted(*points.inputs_of(tested), tested.codes):

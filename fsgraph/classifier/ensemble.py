@@ -5,16 +5,19 @@
 # %% auto #0
 __all__ = ['Scores', 'starting_blend', 'BareEnsemble', 'Ensemble']
 
-# %% ../../nbs/07_classifier/24_ensemble.ipynb #0b873f74
+# %% ../../nbs/07_classifier/24_ensemble.ipynb #56884783
 from collections.abc import Iterator, Sequence
 from dataclasses import dataclass, replace
+from functools import cached_property
 from typing import Any
 
 import numpy as np
 
+from ..basics.nearest import needs_an_index
 from ..basics.threads import in_parallel
 from .blend import Blend, hedged_frequencies
 from .corpus import Examples
+from .remainder import with_only
 from .shortlists import shortlist
 from .signals.contract import Family, Scorer, Signal, Values
 from .space import Gallery, Points, Queries, query_blocks
@@ -63,7 +66,7 @@ class BareEnsemble:
 
         return in_parallel(scores_of, query_blocks(x, self.points, texts if has_texts else None))
 
-# %% ../../nbs/07_classifier/24_ensemble.ipynb #9e77b04c
+# %% ../../nbs/07_classifier/24_ensemble.ipynb #b4b172c0
 class Ensemble(BareEnsemble):
     """The class `frequencies` follow from the points, unless they are given."""
 
@@ -81,12 +84,19 @@ class Ensemble(BareEnsemble):
             frequencies = hedged_frequencies(points.examples, points.classes.settings.class_prior)
         self.points = points
         self.families = families
-        self.scorers = [family.fit(points) for family in families if not family.reads_words]
-        self.word_scorers = [family.fit(points) for family in families if family.reads_words]
         self.blend = blend
         self.wordless = wordless
         self.frequencies = frequencies
         self.counts = points.examples.trusted_counts
+
+    # The scorers are fitted at the first answer: a model that is only changed and saved needs none.
+    @cached_property
+    def scorers(self) -> list[Scorer]:
+        return [family.fit(self.points) for family in self.families if not family.reads_words]
+
+    @cached_property
+    def word_scorers(self) -> list[Scorer]:
+        return [family.fit(self.points) for family in self.families if family.reads_words]
 
     def shortlisted(
         self, x: np.ndarray, texts: np.ndarray, truth: np.ndarray
@@ -104,8 +114,15 @@ class Ensemble(BareEnsemble):
 
     def with_only(self, examples: Examples) -> "Ensemble":
         """The same signals and weights, which have seen only these of the examples."""
-        points = replace(self.points, examples=examples)
+        points = with_only(self.points, examples)
         return Ensemble(points, self.families, self.blend, wordless=self.wordless)
+
+    def roughly(self) -> "Ensemble":
+        """The same with a rough search, if it has so many points that this saves time."""
+        if not needs_an_index(len(self.points.examples), is_rough=True):
+            return self
+        points = replace(self.points, is_rough=True)
+        return Ensemble(points, self.families, self.blend, self.frequencies, self.wordless)
 
     def __reduce__(self) -> tuple[Any, ...]:
         return Ensemble, (self.points, self.families, self.blend, self.frequencies, self.wordless)

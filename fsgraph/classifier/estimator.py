@@ -5,7 +5,7 @@
 # %% auto #0
 __all__ = ['GraphClassifier']
 
-# %% ../../nbs/07_classifier/26_estimator.ipynb #36866efd
+# %% ../../nbs/07_classifier/26_estimator.ipynb #23d9ca00
 from collections.abc import Mapping, Sequence
 from copy import copy
 from dataclasses import asdict, replace
@@ -24,7 +24,7 @@ from ..basics.permissions import Barrier, barriers_of, kept_behind
 from .blend import CLASS_PRIORS
 from .classes import Settings, sorted_labels
 from .corpus import EMPTY, Corpus, Kind
-from .fit import fit_model, refit
+from .fit import fit_model
 from fsgraph.classifier.inputs.arguments import (
     columns_to_remember,
     ids_in,
@@ -57,6 +57,7 @@ from .maintenance.explain import explanations, relatives_of
 from .maintenance.export import export_model
 from .maintenance.places import misplaced_classes
 from .maintenance.set_audit import doubtful_labels
+from .maintenance.small_changes import updated
 from .maintenance.suggest import rows_to_label
 from .maintenance.update import Update, changed_settings
 from .model import Model
@@ -71,7 +72,7 @@ from ..encoders.model_encoder import ModelEncoder
 from ..graphs.label_graph import LabelGraph, as_graph
 from ..graphs.matching import as_mapping
 
-# %% ../../nbs/07_classifier/26_estimator.ipynb #73c05cea
+# %% ../../nbs/07_classifier/26_estimator.ipynb #7e8b0e86
 class GraphClassifier(Predictor, ClassifierMixin, BaseEstimator):
     """Examples, names and a label graph, blended by weights that are fitted on held-out rows.
 
@@ -200,7 +201,7 @@ class GraphClassifier(Predictor, ClassifierMixin, BaseEstimator):
 
         rows = self._embed(rows, X, model.encoder, model.corpus)
         rows = assemble(every_class, model.encoder, model.corpus, rows)
-        return self._set_fitted(refit(model, rows, every_class))
+        return self._set_fitted(updated(model, rows, every_class))
 
     def update(
         self,
@@ -361,7 +362,9 @@ class GraphClassifier(Predictor, ClassifierMixin, BaseEstimator):
         x = self._checked(columns.pop("x"), reset=reset)
         if len(x) != len(rows):
             raise InputError(f"X has {len(x)} rows, but y has {len(rows)}.")
-        return replace(rows, x=x, **columns)[rows.weights > 0]
+        is_kept = rows.weights > 0
+        kept = replace(rows, **columns)[is_kept]
+        return replace(kept, x=x if is_kept.all() else x[is_kept])  # `assemble` will copy it
 
     def _embed_unlabelled(self, X: Any, encoder: ModelEncoder | None) -> Corpus:
         try:

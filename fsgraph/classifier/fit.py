@@ -71,7 +71,7 @@ def fit_model(
     sets, f1 = calibrate_sets(ensemble)
     return replace(model, sets=sets, report=replace(report, estimated_f1=f1))
 
-# %% ../../nbs/07_classifier/08_fit.ipynb #6bb221bf
+# %% ../../nbs/07_classifier/08_fit.ipynb #7aee408e
 def points_of(corpus: Corpus, classes: Classes) -> Points:
     """The corpus as points, if it tells two classes apart."""
     examples = distinct_examples(corpus, classes.labels)
@@ -91,7 +91,6 @@ def points_of(corpus: Corpus, classes: Classes) -> Points:
 
 def tune_families(families: Sequence[Family], points: Points) -> list[Family]:
     """Those that are of use, each with the numbers that it has settled."""
-    points = replace(points)  # a copy, whose large arrays are freed before the folds need the room
     tuned = [family.tuned(points) for family in families]
     return [family for family in tuned if family is not None]
 

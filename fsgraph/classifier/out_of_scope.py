@@ -5,17 +5,19 @@
 # %% auto #0
 __all__ = ['in_scope_scores', 'require_rate', 'Thresholds']
 
-# %% ../../nbs/07_classifier/23_out_of_scope.ipynb #096080c0
+# %% ../../nbs/07_classifier/23_out_of_scope.ipynb #19f9970f
 import math
-from dataclasses import dataclass, replace
+from dataclasses import dataclass
 from typing import Self
 
 import numpy as np
 
 from ..basics.errors import InputError
+from ..basics.threads import in_parallel
 from ..basics.vectors import unit
 from .calibration import HeldOut
 from .folds import draw_folds_of_runs
+from .remainder import with_only
 from .space import Points, Queries, query_blocks
 
 # %% ../../nbs/07_classifier/23_out_of_scope.ipynb #34811403
@@ -26,7 +28,7 @@ def in_scope_scores(queries: Queries) -> np.ndarray:
     in_the_space = queries.z @ points.centroids.T + queries.votes.toarray()
     return (as_they_came + points.geometry.in_scope_weight * in_the_space).max(1).astype(float)
 
-# %% ../../nbs/07_classifier/23_out_of_scope.ipynb #301937bb
+# %% ../../nbs/07_classifier/23_out_of_scope.ipynb #d6526b06
 def require_rate(rate: float) -> None:
     """Refuse anything but a share."""
     if not 0 < rate < 1:
@@ -51,8 +53,9 @@ class Thresholds:
             return cls(np.zeros(0), np.zeros(0))
         scores: list[np.ndarray] = []
         for fold in folds:
-            of_the_rest = replace(points, examples=examples[fold.is_kept])
-            scores += map(in_scope_scores, query_blocks(examples[fold.tested].x, of_the_rest))
+            of_the_rest = with_only(points, examples[fold.is_kept])
+            blocks = query_blocks(examples[fold.tested].x, of_the_rest)
+            scores += in_parallel(in_scope_scores, blocks)
         rows = HeldOut.of(examples, folds, points.classes.settings.class_prior)
         return cls(np.concatenate(scores), rows.shares())
 

@@ -17,7 +17,7 @@ from .corpus import NO_DIGEST, TEXTS, Kind
 from .model import Model
 from ..graphs.label_graph import LabelGraph
 
-# %% ../../nbs/07_classifier/28_summary.ipynb #a6980d1c
+# %% ../../nbs/07_classifier/28_summary.ipynb #e2d15cae
 FEW_EXAMPLES = 5
 
 
@@ -177,6 +177,11 @@ def summary_of(model: Model, changes: dict[str, Any] | None = None) -> str:
     if report is None:
         return "This model comes from format 1, and has no estimate of its accuracy."
     sentences = [_on_accuracy(model, report), *_on_tuning(model), *_on_update(changes)]
+    if report.changed_since > 0:
+        sentences.append(
+            f"{report.changed_since:,} examples have changed since these figures were found. The "
+            "model has learned from them. An update with no changes finds the figures again."
+        )
     sentences += _on_sets(model)
     examples = model.corpus.examples
     distinct = model.points.examples if model.sets is None else set(examples.groups)

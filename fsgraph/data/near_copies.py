@@ -4,13 +4,13 @@
 
 # %% auto #0
 __all__ = ['SKETCH_SIZE', 'COPY_DISTANCE', 'MOST_WORDS_BEFORE', 'MOST_WORDS_AFTER', 'SAMPLE_ROWS', 'LEAST_ADDED_SHARE',
-           'FEWEST_ADDITIONS', 'NEIGHBOURS', 'MOST_COPIES', 'SHIFTS', 'QUERIES_AT_ONCE', 'MIDDLING_GAP', 'FAIR_GAP',
-           'CLEAR_GAP', 'WIDE_GAP', 'COMMON_SHARE', 'MOST_MIDDLING', 'LEAST_SHIFT_SHARE', 'FEWEST_ROWS',
-           'sketch_directions', 'sketches_of', 'linked_groups', 'close_groups', 'copy_groups', 'wording',
+           'FEWEST_ADDITIONS', 'NEIGHBOURS', 'MOST_COPIES', 'SHIFTS', 'QUERIES_AT_ONCE', 'MOST_SAMPLE_COSINES',
+           'MIDDLING_GAP', 'FAIR_GAP', 'CLEAR_GAP', 'WIDE_GAP', 'COMMON_SHARE', 'MOST_MIDDLING', 'LEAST_SHIFT_SHARE',
+           'FEWEST_ROWS', 'sketch_directions', 'sketches_of', 'linked_groups', 'close_groups', 'copy_groups', 'wording',
            'stem_and_reference', 'links_by_wording', 'links_by_addition', 'nearest_others', 'common_shifts', 'Gaps',
            'links_by_vector', 'with_wordings', 'near_copies']
 
-# %% ../../nbs/02_data/31_near_copies.ipynb #320908b7
+# %% ../../nbs/02_data/31_near_copies.ipynb #ce17e9c6
 import re
 from collections import defaultdict
 from collections.abc import Iterator
@@ -20,11 +20,12 @@ import numpy as np
 from scipy import sparse
 from scipy.sparse.csgraph import connected_components
 
-from ..basics.nearest import search_among
+from ..basics.nearest import ROWS_MAPPED_AT_ONCE, ExactSearch, MappedRows, Rows, search_among
 from ..basics.tables import loosely
-from ..basics.vectors import blocks, is_table, unit
+from ..basics.threads import CORES
+from ..basics.vectors import blocks, is_table, unit, weighted_means
 
-# %% ../../nbs/02_data/31_near_copies.ipynb #15f40708
+# %% ../../nbs/02_data/31_near_copies.ipynb #f3f02dc7
 SKETCH_SIZE = 8
 COPY_DISTANCE = 0.01  # as a share of the usual distance
 
@@ -40,9 +41,9 @@ def sketches_of(x: np.ndarray, directions: np.ndarray) -> np.ndarray:
     """`[n, SKETCH_SIZE]`."""
     if len(x) == 0:
         return np.zeros((0, SKETCH_SIZE))
-    return np.concatenate([x[rows] @ directions for rows in blocks(len(x))])
+    return np.concatenate([x[rows] @ directions for rows in blocks(len(x), ROWS_MAPPED_AT_ONCE)])
 
-# %% ../../nbs/02_data/31_near_copies.ipynb #f881fc69
+# %% ../../nbs/02_data/31_near_copies.ipynb #9513521f
 def linked_groups(links: np.ndarray, rows: int) -> np.ndarray:
     """A number for each row, which it shares with all that the pairs `links` lead to."""
     graph = sparse.coo_array((np.ones(len(links)), links.T), shape=(rows, rows))
@@ -54,9 +55,19 @@ def close_groups(sketches: np.ndarray, distance: float) -> np.ndarray:
     from scipy.spatial import KDTree  # slow to load, and answering never needs it
 
     # Rounded, so that a thousand exact copies are one point and not half a million pairs.
-    distinct, sketch_of_row = np.unique(sketches.round(8), axis=0, return_inverse=True)
-    usual_distance = np.sqrt(2 * distinct.var(0).sum())
-    pairs = KDTree(distinct).query_pairs(distance * usual_distance, output_type="ndarray")
+    sketches = sketches.round(8)
+    keys = sketches[:, 0] + 1j * sketches[:, 1]  # two of the numbers tell any sketches apart
+    _, firsts, sketch_of_row = np.unique(keys, return_index=True, return_inverse=True)
+    distinct = sketches[firsts]
+    reach = distance * np.sqrt(2 * distinct.var(0).sum())
+
+    # Few have another within reach. Finding those first takes a tenth of the time of all pairs.
+    tree = KDTree(distinct, balanced_tree=False)
+    with CORES.borrowed() as threads:
+        in_order = distinct[tree.indices]
+        to_nearest, _ = tree.query(in_order, k=[2], distance_upper_bound=reach, workers=threads)
+    close = tree.indices[np.isfinite(to_nearest[:, 0])]
+    pairs = close[KDTree(distinct[close]).query_pairs(reach, output_type="ndarray")]
     return linked_groups(pairs, len(distinct))[sketch_of_row]
 
 
@@ -173,16 +184,18 @@ def links_by_addition(texts: np.ndarray, labels: np.ndarray) -> np.ndarray:
     ]
     return np.array(links)
 
-# %% ../../nbs/02_data/31_near_copies.ipynb #ae409856
+# %% ../../nbs/02_data/31_near_copies.ipynb #39844f2b
 NEIGHBOURS = 16
 MOST_COPIES = 7  # of one example; a larger cluster is a kind of example
 SHIFTS = 3
-QUERIES_AT_ONCE = 64
+QUERIES_AT_ONCE = 256
+MOST_SAMPLE_COSINES = 250_000_000  # past 250,000 rows the sample shrinks, down to one block
 
 
-def nearest_others(points: np.ndarray, queries: np.ndarray) -> np.ndarray:
+def nearest_others(points: Rows, queries: np.ndarray) -> np.ndarray:
     """`[queries, neighbours]`: the other points that are nearest to these, the nearest first."""
-    search = search_among(points)
+    is_a_sample = len(queries) <= SAMPLE_ROWS  # for which an index would not pay
+    search = ExactSearch(points) if is_a_sample else search_among(points)
     nearest = []
     for block in blocks(len(queries), QUERIES_AT_ONCE):
         asked = points[queries[block]]
@@ -194,7 +207,7 @@ def nearest_others(points: np.ndarray, queries: np.ndarray) -> np.ndarray:
 
 
 def common_shifts(
-    points: np.ndarray, rows: np.ndarray, neighbours: np.ndarray
+    points: Rows, rows: np.ndarray, neighbours: np.ndarray
 ) -> tuple[np.ndarray, float]:
     """The directions `[SHIFTS, dim]`, and the first one's share of the steps to a neighbour."""
     steps = unit(points[neighbours[:, 0]] - points[rows])
@@ -206,11 +219,11 @@ class Gaps:
     """Some rows, each with its nearest neighbours `[n, neighbours]`, the nearest first."""
 
     def __init__(
-        self, points: np.ndarray, rows: np.ndarray, neighbours: np.ndarray, shifts: np.ndarray
+        self, points: Rows, rows: np.ndarray, neighbours: np.ndarray, shifts: np.ndarray
     ) -> None:
         distances = np.empty(neighbours.shape)
         for block in blocks(len(rows), QUERIES_AT_ONCE):
-            steps = points[neighbours[block]] - points[rows[block], None]
+            steps = points[neighbours[block]] - points[rows[block, None]]
             distances[block] = np.linalg.norm(steps - steps @ shifts.T @ shifts, axis=-1)
         self.rows = rows
         self.neighbours = np.take_along_axis(neighbours, distances.argsort(axis=1), axis=1)
@@ -228,7 +241,7 @@ class Gaps:
         rows = self.rows.repeat(is_linked.sum(1))
         return np.stack([rows, self.neighbours[is_linked]], axis=1)
 
-# %% ../../nbs/02_data/31_near_copies.ipynb #5ecac3ac
+# %% ../../nbs/02_data/31_near_copies.ipynb #c60f3251
 # Chosen on the training rows of NAICS, O*NET, BANKING77 and CLINC150, and on validation pictures.
 MIDDLING_GAP = 0.7
 FAIR_GAP = 0.6
@@ -265,21 +278,19 @@ def _without_contrasts(links: np.ndarray, labels: np.ndarray) -> np.ndarray:
     return links[(ends[:, 0] == ends[:, 1]) | is_rare]
 
 
-def _points_of(x: np.ndarray, rows: np.ndarray) -> np.ndarray:
-    """These rows, centred and of length one. They are copied once, since there may be a million."""
-    points = x[rows]
-    points -= points.mean(0)
-    for block in blocks(len(points)):
-        points[block] = unit(points[block])
-    return points
+def _points_of(x: np.ndarray, rows: np.ndarray) -> MappedRows:
+    """These rows, centred and of length one. They are not copied, since there may be a million."""
+    centre = weighted_means(x, np.zeros(len(rows), int), np.ones(len(rows)), 1, rows)
+    return MappedRows(x, rows, lambda vectors: unit(vectors - centre), last_rows=x[:0])
 
 
-def links_by_vector(points: np.ndarray, labels: np.ndarray, *, are_pictures: bool) -> np.ndarray:
+def links_by_vector(points: Rows, labels: np.ndarray, *, are_pictures: bool) -> np.ndarray:
     """`[links, 2]`: pairs of distinct points that are one example."""
     no_links = np.zeros((0, 2), int)
-    if len(points) < FEWEST_ROWS or is_table(points):
+    if len(points) < FEWEST_ROWS or is_table(points[:1]):
         return no_links
-    sample = np.random.default_rng(0).permutation(len(points))[:SAMPLE_ROWS]
+    size = np.clip(MOST_SAMPLE_COSINES // len(points), QUERIES_AT_ONCE, SAMPLE_ROWS)
+    sample = np.random.default_rng(0).permutation(len(points))[:size]
     neighbours = nearest_others(points, sample)
     shifts, shift_share = common_shifts(points, sample, neighbours)
     gaps = Gaps(points, sample, neighbours, shifts)

@@ -167,7 +167,7 @@ def with_tuning_marked(rows: Corpus, encoder: ModelEncoder | None) -> Corpus:
             is_tuned_on[places] = encoder.tuning.have_seen(digests[places], are_inputs=are_inputs)
     return replace(rows, is_tuned_on=is_tuned_on)
 
-# %% ../../../nbs/07_classifier/inputs/03_assembly.ipynb #a64766a3
+# %% ../../../nbs/07_classifier/inputs/03_assembly.ipynb #46fc8d61
 def copies_among(rows: Corpus, *, are_texts: bool) -> Corpus:
     """The rows, each with its group and its rank."""
     labels = rows.labels.astype(str)
@@ -235,4 +235,6 @@ def assemble(classes: Classes, encoder: ModelEncoder | None, *parts: Corpus) -> 
             f"{names.x.shape[1]}. Both must come from one encoder."
         )
     rows = examples + (others + names)  # so that the large matrix is copied once
+    if any(np.may_share_memory(rows.x, part.x) for part in parts):  # it may be the user's own
+        rows = replace(rows, x=rows.x.copy())
     return with_tuning_marked(rows, encoder)

@@ -23,7 +23,7 @@ from ..inputs.label_checks import respelled
 from .reconcile import input_keys
 from ..model import Model
 
-# %% ../../../nbs/07_classifier/maintenance/04_changes.ipynb #53ddf0c2
+# %% ../../../nbs/07_classifier/maintenance/04_changes.ipynb #78c901f1
 def _answers_without(
     model: Model, is_left_out: np.ndarray, x: np.ndarray, texts: np.ndarray
 ) -> list[Any]:
@@ -40,10 +40,12 @@ MOST_COMPARED = 2000
 
 
 def compare(before: Model, after: Model, renamed: Mapping[str, Any]) -> dict[str, Any] | None:
-    """Both accuracies and their paired gain, unless the examples are too few, or have sets."""
+    """Both accuracies and their paired gain, if a whole fit of single labels can tell them."""
+    if after.report is None or after.report.changed_since > 0 or after.sets is not None:
+        return None
     examples = after.points.examples
     folds = list(draw_folds(examples, MOST_COMPARED))
-    if not folds or after.corpus.lacks_examples or after.sets is not None:
+    if not folds:
         return None
     _, old_keys, keys = input_keys(History(), before.corpus.examples, after.corpus.examples)
 

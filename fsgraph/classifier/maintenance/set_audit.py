@@ -5,20 +5,20 @@
 # %% auto #0
 __all__ = ['MISSING_FROM', 'WRONG_BELOW', 'AUDIT_COLUMNS', 'doubtful_labels']
 
-# %% ../../../nbs/07_classifier/maintenance/09_set_audit.ipynb #ca13cf31
+# %% ../../../nbs/07_classifier/maintenance/09_set_audit.ipynb #124719f6
 import numpy as np
 import pandas as pd
 from scipy import sparse
 
 from ..corpus import distinct_inputs
 from ..folds import folds_of_inputs
-from .audit import warn_if_tuned
+from .audit import progress_bar, warn_if_tuned
 from ..model import Model
 from ..set_answers import SetAnswers
 from ..set_calibration import held_out_scores
 from ...graphs.matching import name_beside
 
-# %% ../../../nbs/07_classifier/maintenance/09_set_audit.ipynb #1b550115
+# %% ../../../nbs/07_classifier/maintenance/09_set_audit.ipynb #c0800ec8
 # Both only cut the lists off, and are judgements.
 MISSING_FROM = 0.5
 WRONG_BELOW = 0.05
@@ -36,7 +36,8 @@ def _unexpected(model: Model) -> pd.DataFrame:
     found = [pd.DataFrame({"group": inputs.groups[:0], "code": 0, "probability": 0.0})]
     every_class = np.ones(len(model.classes), bool)
     folds = folds_of_inputs(inputs, unseen_share=1, most_tested=len(inputs))
-    for block, scores in held_out_scores(model.ensemble, folds):
+    bar = progress_bar("auditing", len(inputs))
+    for block, scores in held_out_scores(model.ensemble.roughly(), folds):
         p = SetAnswers(scores, every_class, model.sets).as_written
         is_label = examples.sets[block.groups].toarray() > 0
         is_wrong = is_label & (p < WRONG_BELOW) & (scores.queries.points.totals > 0)
@@ -44,6 +45,8 @@ def _unexpected(model: Model) -> pd.DataFrame:
         row, code = np.nonzero(is_wrong | is_missing)
         columns = {"group": block.groups[row], "code": code, "probability": p[row, code]}
         found.append(pd.DataFrame(columns))
+        bar.update(len(block))
+    bar.close()
     return pd.concat(found)
 
 

@@ -5,7 +5,7 @@
 # %% auto #0
 __all__ = ['changed_settings', 'placed', 'Update']
 
-# %% ../../../nbs/07_classifier/maintenance/01_update.ipynb #6e373cd6
+# %% ../../../nbs/07_classifier/maintenance/01_update.ipynb #52ae9257
 import warnings
 from collections import Counter
 from collections.abc import Iterable, Mapping
@@ -19,7 +19,6 @@ import pandas as pd
 from ...basics.errors import InputError, listed
 from ..classes import Settings, sorted_labels
 from ..corpus import Corpus, Kind
-from ..fit import refit
 from ..inputs.arguments import vectors_by_key
 from ..inputs.assembly import assemble, classes_of
 from fsgraph.classifier.inputs.coarse import (
@@ -46,6 +45,7 @@ from fsgraph.classifier.maintenance.edits import (
     labels_like,
 )
 from .reconcile import pools_after, reconciled
+from .small_changes import updated
 from ..model import Model
 from ...graphs.label_graph import as_graph
 from ...graphs.matching import as_mapping, match, with_nearest
@@ -93,7 +93,7 @@ def placed(settings: Settings, before: Settings, labels: Iterable[Any]) -> Setti
     mapping = {old: node for old, node in (settings.mapping or {}).items() if old not in lacking}
     return replace(settings, mapping=mapping or None)
 
-# %% ../../../nbs/07_classifier/maintenance/01_update.ipynb #e42b2656
+# %% ../../../nbs/07_classifier/maintenance/01_update.ipynb #272b671b
 class Update:
     """A model's examples and settings, on their way to the next model."""
 
@@ -191,7 +191,7 @@ class Update:
         self.counts.update(table.counts, ids_suffixed=suffixed, unlabelled_added=len(new_pool))
         self.examples = labelled = corpus.examples
         table = replace(table, examples=corpus.examples)  # the fit needs the room of the old copies
-        after = replace(refit(model, corpus, classes), history=table.history)
+        after = replace(updated(model, corpus, classes), history=table.history)
         changes = changes_between(model, after, self.renamed, self.counts)
 
         if table.overruled:

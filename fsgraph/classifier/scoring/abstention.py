@@ -19,7 +19,7 @@ from ..out_of_scope import Thresholds
 from .wording import REJECTION_SHARES
 from ...graphs.taxonomy import ancestor_matrix
 
-# %% ../../../nbs/07_classifier/scoring/03_abstention.ipynb #e0151eb5
+# %% ../../../nbs/07_classifier/scoring/03_abstention.ipynb #587868a8
 CONFIDENCES = np.linspace(0.25, 1, 76)
 
 
@@ -30,11 +30,15 @@ def information_by_confidence(
     graph = classes.graph
     assert graph is not None
     masses = probabilities @ classes.is_below
-    nodes = np.union1d(0, np.flatnonzero(masses.max(0) >= CONFIDENCES[0]))  # never empty
-    masses = masses[:, nodes]
+    # Each row has only a few nodes that are ever sure enough.
+    is_too_light = masses < CONFIDENCES[0] - ROUNDING
+    most = max(np.sum(~is_too_light, axis=1).max(), 1)
+    nodes = is_too_light.argsort(axis=1, kind="stable")[:, :most]  # [rows, most]
+    masses = np.take_along_axis(masses, nodes, axis=1)
     ranks = specificity(graph)[nodes]
     in_doubt = classes.is_below.sum(0)[nodes].clip(min=1)
-    is_right = ancestor_matrix(graph.taxonomy, graph.index(truth))[:, nodes].toarray() > 0
+    is_above_truth = ancestor_matrix(graph.taxonomy, graph.index(truth)).toarray() > 0
+    is_right = np.take_along_axis(is_above_truth, nodes, axis=1)
     worth = np.where(is_right, 1 - np.log(in_doubt) / np.log(len(classes)), np.nan)
 
     information = []

@@ -5,7 +5,7 @@
 # %% auto #0
 __all__ = ['ArmResult', 'run_arm', 'Scoring', 'ScoreReport', 'require_score_options', 'score_model']
 
-# %% ../../../nbs/07_classifier/scoring/01_score.ipynb #58770533
+# %% ../../../nbs/07_classifier/scoring/01_score.ipynb #a2b6ed8a
 import warnings
 from collections import defaultdict
 from dataclasses import dataclass, replace
@@ -15,10 +15,8 @@ from typing import Any, Self
 
 import numpy as np
 import pandas as pd
-import torch
+from scipy.special import logsumexp
 
-from ...analysis.answers import rank_of_truth
-from ...analysis.hardness import log_odds_of_mistake
 from ...analysis.metrics import severity, summarise
 from ...analysis.precision_recall import precision_and_recall
 from ...basics.errors import InputError, listed, require_count
@@ -47,7 +45,7 @@ from fsgraph.classifier.scoring.wording import (
 )
 from ...graphs.label_graph import LabelGraph
 
-# %% ../../../nbs/07_classifier/scoring/01_score.ipynb #c563a506
+# %% ../../../nbs/07_classifier/scoring/01_score.ipynb #3c7cf2b1
 @dataclass(frozen=True)
 class ArmResult:
     """One arm's answers. The last two are None if no row's label is in a graph."""
@@ -59,13 +57,17 @@ class ArmResult:
 
 def _columns_of(block: Answers, codes: np.ndarray) -> dict[str, np.ndarray]:
     """`codes` are the true classes, or -1."""
-    logits = torch.from_numpy(block.scores.logits)
-    truth = torch.from_numpy(codes.clip(min=0))
+    # In NumPy, since torch's threads would wait for the cores that score the next blocks.
+    logits = block.scores.logits
+    columns = np.arange(logits.shape[1])
+    own = logits[np.arange(len(codes)), codes, None]
+    is_ahead = (logits > own) | ((logits == own) & (columns < codes[:, None]))
+    rivals = np.where(columns == codes[:, None], -np.inf, logits)
     return {
         "code": block.best,
         "confidence": block.probabilities.max(1),
-        "rank": np.where(codes >= 0, rank_of_truth(logits, truth), np.inf),
-        "hardness": np.where(codes >= 0, log_odds_of_mistake(logits, truth), np.nan),
+        "rank": np.where(codes >= 0, is_ahead.sum(1), np.inf),
+        "hardness": np.where(codes >= 0, logsumexp(rivals - own, axis=1), np.nan),
     }
 
 

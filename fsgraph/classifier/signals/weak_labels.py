@@ -22,7 +22,7 @@ from .contract import Family, Scorer, Signal, Values
 from ..space import Gallery, Points, Queries
 from ..votes import positive_root
 
-# %% ../../../nbs/07_classifier/signals/09_weak_labels.ipynb #5e66001e
+# %% ../../../nbs/07_classifier/signals/09_weak_labels.ipynb #7c832223
 def with_rows(points: Points, places: np.ndarray, codes: np.ndarray, trust: np.ndarray) -> Points:
     """The points, with these rows of the corpus among them."""
     own = points.examples
@@ -33,7 +33,7 @@ def with_rows(points: Points, places: np.ndarray, codes: np.ndarray, trust: np.n
     corpus = points.corpus
     is_tuned_on = corpus.is_tuned_on[places]
     more = Examples(corpus.x, places, codes, groups, trust, trust, is_tuned_on, own.classes)
-    return replace(points, examples=more)
+    return Points(corpus, points.classes, more, points.names, points.geometry, points.withheld)
 
 
 def guesses(

@@ -175,7 +175,7 @@ class GraphClassifier(Predictor, ClassifierMixin, BaseEstimator):
         coarse: Any = None,
         ids: Any = None,
     ) -> Self:
-        """Add examples, of old or new classes, and fit again on all of them."""
+        """Add examples, of old or new classes, to those that it has learned from."""
         ids = ids_in(X, ids)
         more = [] if classes is None else without_missing(from_tensor(classes)).tolist()
         if not self.__sklearn_is_fitted__():
@@ -224,7 +224,7 @@ class GraphClassifier(Predictor, ClassifierMixin, BaseEstimator):
         label_text: Any = None,
         restore: bool = False,
     ) -> Self:
-        """Change the examples, the classes or the taxonomy, and fit again. See `changes_`."""
+        """Change the examples, the classes or the taxonomy. See `changes_`."""
         model = self._model_to_add_to()
         y = [] if y is None and is_empty(X) else y
         first_id = model.corpus.next_row_number

@@ -393,7 +393,8 @@ MOST_VALUES_PER_SIGNAL = 2**20
 
 def query_blocks(x: np.ndarray, points: Gallery, texts: Any = None) -> Iterator[Queries]:
     """The rows of `x`, in blocks so that any number of them takes the same memory."""
-    _ = points.search  # any index is built now, and not by each thread that takes a block
+    if needs_an_index(len(points.codes), is_rough=True):
+        _ = points.search  # any index is built now, and not by each thread that takes a block
     size = int(np.clip(MOST_VALUES_PER_SIGNAL // len(points.classes), 1, MOST_QUERIES_AT_ONCE))
     for block in blocks(len(x), size):
         yield Queries(x[block], points, block, None if texts is None else texts[block])

@@ -272,7 +272,7 @@ TUNE = [
 ]
 
 PREDICT = [
-    MODEL,
+    path("model MODEL", "a model from fsgraph fit, or a folder from fsgraph export"),
     Flag(
         "inputs INPUT",
         "images, folders, texts, a .txt of one text per line, a table, or a feature set; "

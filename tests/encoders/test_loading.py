@@ -19,8 +19,10 @@ from torch.nn import functional as F
 from fsgraph import GraphClassifier, tune
 from fsgraph.cli import main
 from fsgraph.encoders.encoder import Encoder, make_encoder
+from fsgraph.encoders.model_encoder import ModelEncoder
 from fsgraph.encoders.packing import unpack
 from fsgraph.encoders.text_side import embed_captions
+from fsgraph.encoders.to_onnx import to_onnx
 
 SMALL = {"hidden_size": 16, "num_hidden_layers": 1, "num_attention_heads": 2}
 PATCHES = {**SMALL, "intermediate_size": 16, "image_size": 16, "patch_size": 4}
@@ -457,3 +459,23 @@ def test_naflex_ranks_captions_as_transformers_does_for_pictures_of_any_shape(tm
 def test_a_mistyped_path_is_not_looked_for_on_the_hub(tmp_path):
     with pytest.raises(ValueError, match="There is no encoder at"):
         make_encoder(str(tmp_path / "typo"), "image")
+
+
+def save_vit(folder):
+    save_vision(folder, "ViTModel")
+
+
+def save_model2vec(folder):
+    save_static(folder, as_model2vec=True)
+
+
+@pytest.mark.parametrize("save", [save_timm, save_vit, save_text, save_model2vec])
+def test_an_onnx_copy_gives_the_same_vectors(tmp_path, photos, save):
+    save(tmp_path / "encoder")
+    encoder = ModelEncoder.named(str(tmp_path / "encoder"))
+    inputs = [*TEXTS, "dog " * 50] if encoder.identity.modality == "text" else photos.items
+    copy = to_onnx(encoder)
+    expected = encoder.embed_block(inputs, exactly=True)
+    assert np.allclose(copy.embed_block(inputs, exactly=True), expected, rtol=0.01, atol=0.01)
+    assert copy.identity.same_as(encoder.identity)
+    assert all(str(tmp_path).encode() not in content for content in copy.files.values())

@@ -6,9 +6,11 @@ import sys
 import time
 from collections.abc import Iterator
 from dataclasses import asdict, dataclass
+from typing import Any
 
 import numpy as np
 from measure import Comparison, own_peak_megabytes
+from release import RELEASE, released
 
 from fsgraph import GraphClassifier, LabelGraph
 
@@ -29,12 +31,11 @@ class Costs:
     accuracy: float
 
 
-def measure(rows: int, classes: int, labels: int = 1) -> Costs:
-    """On made-up vectors, in families of families, with a name for each class.
+def made_up(rows: int, classes: int, labels: int = 1) -> tuple[GraphClassifier, np.ndarray, Any]:
+    """A classifier for families of families, with a name for each class; and vectors and labels.
 
     A row with several `labels` is the sum of one of each.
     """
-    before = own_peak_megabytes()
     rng = np.random.default_rng(0)
     families = np.arange(classes) // FAMILY_SIZE
     edges = [(f"f{family}", label) for label, family in enumerate(families)]
@@ -45,23 +46,30 @@ def measure(rows: int, classes: int, labels: int = 1) -> Costs:
 
     means = noise(classes) + noise(classes)[families] + noise(classes)[families // FAMILY_SIZE]
     names = dict(enumerate(means + NOISE * noise(classes)))
-    y = rng.integers(classes, size=(rows + QUERIES, labels))
+    y = rng.integers(classes, size=(rows, labels))
     x = noise(len(y))
     for block in np.array_split(np.arange(len(y)), 100):
         x[block] = means[y[block]].sum(1) + NOISE * x[block]
     y = y[:, 0] if labels == 1 else y.tolist()
 
     model = GraphClassifier(LabelGraph.from_edges(edges), classes="leaves", name_vectors=names)
+    return model, x, y
+
+
+def measure(rows: int, classes: int, labels: int = 1) -> Costs:
+    before = own_peak_megabytes()
+    model, x, y = made_up(rows + QUERIES, classes, labels)
     started = time.perf_counter()
-    model.fit(x[:rows], y[:rows])
+    model.fit(x[:rows], y[:rows]).predict(x[:1])  # the first answer finishes the fit's work
     fitted = time.perf_counter()
     accuracy = 100 * model.score(x[rows:], y[rows:])
     answer = 1000 * (time.perf_counter() - fitted) / QUERIES
     return Costs(fitted - started, answer, before, own_peak_megabytes(), accuracy)
 
 
-def costs_of(*sizes: int) -> Costs:
-    printed = subprocess.check_output([sys.executable, __file__, *map(str, sizes)])
+def costs_of(*sizes: int, environment: dict[str, str] | None = None) -> Costs:
+    command = [sys.executable, __file__, *map(str, sizes)]
+    printed = subprocess.check_output(command, env=environment)
     return Costs(**json.loads(printed))
 
 
@@ -84,16 +92,19 @@ def classifier() -> Iterator[Comparison]:
             )
 
     largest = costs_of(1_000_000, 10_000)
+    with released() as environment:
+        as_released = costs_of(1_000_000, 10_000, environment=environment)
     size = "a million rows in 10,000 classes"
     yield Comparison(
         f"GraphClassifier.fit, {size}",
-        against=against,
+        against=f"at {RELEASE}",
         ours=largest.fit,
-        theirs=small.fit,
-        within=1_000_000 / 15_000,
+        theirs=as_released.fit,
+        faster=2,
+        accuracy=(largest.accuracy, as_released.accuracy),
     )
     yield Comparison(
-        f"peak memory, {size}", against="8 GB", ours=largest.peak, theirs=8000, unit="MB", within=1
+        f"peak memory, {size}", against="5 GB", ours=largest.peak, theirs=5000, unit="MB", within=1
     )
 
 

@@ -11,12 +11,14 @@ from episodes import episodes, memory, transductive
 from estimate import estimate
 from gpu import gpu
 from measure import Comparison
+from naics import naics
 from plans import plans
 from reading import reading
 from scale import loss
 from startup import startup
 from texts import texts
 from training import training
+from upkeep import upkeep
 from walks import walks
 
 from fsgraph.basics.runtime import choose_device
@@ -35,6 +37,8 @@ BENCHMARKS = {
     "training": training,
     "startup": startup,
     "answers": answers,
+    "naics": naics,
+    "upkeep": upkeep,
     "tables": tables,
     "reading": reading,
     "estimate": estimate,

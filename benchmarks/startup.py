@@ -10,8 +10,8 @@ from measure import Comparison, best_time
 FSGRAPH = Path(sys.executable).with_name("fsgraph")
 
 
-def command_seconds(*command: str | Path) -> float:
-    return best_time(lambda: subprocess.check_output(command)).seconds
+def command_seconds(*command: str | Path, environment: dict[str, str] | None = None) -> float:
+    return best_time(lambda: subprocess.check_output(command, env=environment)).seconds
 
 
 def startup() -> Iterator[Comparison]:

@@ -27,7 +27,7 @@ RELEASED_IMPORTS = {
     "load_trained": "fsgraph.training.train",
 }
 PUBLIC = dict.fromkeys(fsgraph.__all__, "fsgraph") | RELEASED_IMPORTS
-NOT_CONSTRUCTED_BY_USERS = {"LabelGraph", "Learner", "Result"}
+NOT_CONSTRUCTED_BY_USERS = {"LabelGraph", "Learner", "Predictor", "Result"}
 
 
 def prose_of(page):

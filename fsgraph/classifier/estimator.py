@@ -57,9 +57,8 @@ from .maintenance.explain import explanations, relatives_of
 from .maintenance.export import export_model
 from .maintenance.places import misplaced_classes
 from .maintenance.set_audit import doubtful_labels
-from .maintenance.small_changes import updated
 from .maintenance.suggest import rows_to_label
-from .maintenance.update import Update, changed_settings
+from .maintenance.update import Update, changed_settings, updated
 from .model import Model
 from .predictor import Predictor
 from .scoring.score import ScoreReport, require_score_options, score_model

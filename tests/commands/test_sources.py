@@ -243,7 +243,8 @@ def test_a_dataframe_of_images_gives_its_paths(encoder, toy_benchmark):
     photos = pd.DataFrame({"kind": [file.parent.name for file in files], "photo": files})
     data = embed(photos[["photo"]], encoder)
     model = GraphClassifier(encoder=encoder).fit(photos[["photo"]], photos.kind)
-    assert np.array_equal(model.predict_proba(photos), model.predict_proba(data.features))
+    # `embed` uses bfloat16 where the processor has it, and an answer never does.
+    assert np.allclose(model.predict_proba(photos), model.predict_proba(data.features), atol=0.01)
 
 
 def test_fasttexts_labels_are_no_part_of_what_is_classified(cli, write, model, embedded):

@@ -27,7 +27,7 @@ def test_paths_pictures_and_vectors_give_the_same_answers(checkpoint, photos):
         [Image.open(item).convert("RGBA") for item in photos.items],
         pd.Series(photos.items, index=range(10, 15)),
         pd.DataFrame({"path": photos.items}),
-        classifier.model_.corpus.examples.x,
+        classifier.model_.encoder.embed(photos.items, exactly=True),
     ]
     for form in forms:
         assert np.allclose(classifier.predict_proba(form), expected)

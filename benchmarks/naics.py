@@ -2,6 +2,7 @@
 
 import json
 import re
+import shlex
 import subprocess
 import sys
 import tempfile
@@ -104,7 +105,7 @@ def small_environment() -> Iterator[Comparison]:
     cells = ["".join(cell["source"]) for cell in json.loads(GUIDE.read_bytes())["cells"]]
     subprocess.check_call([sys.executable, "-m", "venv", "small"])
     for arguments in re.findall(r"^RUN .*?pip install (.*)", "\n".join(cells), re.MULTILINE):
-        words = [CLONE if word == "/clone" else word for word in arguments.split()]
+        words = [CLONE if word == "/clone" else word for word in shlex.split(arguments)]
         subprocess.run(["small/bin/pip", "install", *words], check=True, capture_output=True)
 
     (service,) = (cell for cell in cells if "@app.post" in cell)

@@ -32,7 +32,7 @@ def kernel_seconds(graph: PreComp) -> float:
     seed = 0
     with ProgressBar(total=len(starts), disable=True) as bar:
         arguments = (len(starts), STEPS, seed, starts, has_neighbours, move_forward, bar)
-        return best_time(lambda: kernel(*arguments), repeats=2).seconds
+        return best_time(lambda: kernel(*arguments), repeats=7).seconds
 
 
 def main(edges_file: str) -> None:

@@ -34,7 +34,7 @@ def walks() -> Iterator[Comparison]:
     def walk() -> torch.Tensor:
         return graph.walks(length=20, per_node=10, p=0.5, q=2, device=choose_device()).cpu()
 
-    ours = best_time(walk).seconds
+    ours = best_time(walk, repeats=7).seconds
     work = "821,150 biased walks of 20 nodes on WordNet"
     yield Comparison(
         work, against="PecanPy simulate_walks", ours=ours, theirs=theirs["public"], faster=5

@@ -3104,6 +3104,8 @@ d = { 'settings': {'branch': 'main', 'doc_baseurl': '/', 'doc_host': '', 'git_ur
                                                                                                           'fsgraph/encoders/onnx_encoder.py'),
                                                'fsgraph.encoders.onnx_encoder.Preparation': ( '03_encoders/onnx_encoder.html#preparation',
                                                                                               'fsgraph/encoders/onnx_encoder.py'),
+                                               'fsgraph.encoders.onnx_encoder._tokenizer_in': ( '03_encoders/onnx_encoder.html#_tokenizer_in',
+                                                                                                'fsgraph/encoders/onnx_encoder.py'),
                                                'fsgraph.encoders.onnx_encoder.batches_by_length': ( '03_encoders/onnx_encoder.html#batches_by_length',
                                                                                                     'fsgraph/encoders/onnx_encoder.py')},
             'fsgraph.encoders.own': { 'fsgraph.encoders.own._feature_length': ( '03_encoders/own.html#_feature_length',

@@ -13,6 +13,7 @@ from typing import Any
 
 import numpy as np
 
+from ..basics.errors import InputError
 from ..basics.threads import in_parallel
 from ..basics.vectors import blocks
 from ..data.pictures import Framing, open_image
@@ -46,6 +47,17 @@ def batches_by_length(lengths: np.ndarray) -> Iterator[np.ndarray]:
             yield rows[block]
 
 # %% ../../nbs/03_encoders/22_onnx_encoder.ipynb #8b7b7c1d
+def _tokenizer_in(file: bytes) -> Any:
+    import tokenizers
+
+    if not tokenizers.__version__.startswith("0."):  # 1.0 has another interface
+        raise InputError(
+            f"An export needs tokenizers below 1.0, and this is {tokenizers.__version__}. "
+            'Run: pip install --no-deps "tokenizers<1"'
+        )
+    return tokenizers.Tokenizer.from_buffer(file)
+
+
 class OnnxEncoder(InputEncoder):
     """The encoder in these `files`, which are contents by their names."""
 
@@ -64,9 +76,7 @@ class OnnxEncoder(InputEncoder):
         )
         self._tokenizer: Any = None
         if preparation.framing is None:
-            from tokenizers import Tokenizer
-
-            self._tokenizer = Tokenizer.from_buffer(files[TOKENIZER_FILE])
+            self._tokenizer = _tokenizer_in(files[TOKENIZER_FILE])
 
     @property
     def token_limit(self) -> int | None:

@@ -60,7 +60,9 @@ def test_texts_get_the_models_answers(model, export):
         assert np.allclose(
             predictor.predict_proba(TEXTS, **options), expected, atol=2e-3, equal_nan=True
         )
-    assert predictor.predict(TEXTS, reject=0.1).tolist() == model.predict(TEXTS, reject=0.1).tolist()
+    assert (
+        predictor.predict(TEXTS, reject=0.1).tolist() == model.predict(TEXTS, reject=0.1).tolist()
+    )
     for method in ("predict_top", "predict_ancestor"):
         tables = [getattr(one, method)(TEXTS) for one in (predictor, model)]
         pd.testing.assert_frame_equal(*tables, atol=2e-3)
@@ -208,3 +210,9 @@ def test_what_an_export_cannot_do_is_refused(of_vectors, export, cli, tmp_path):
         assert "is an export" in cli(*command, fails=True)
     with pytest.raises(InputError, match="int8 is for an encoder"):
         of_vectors.export(tmp_path / "small", int8=True)
+
+
+def test_a_later_tokenizers_is_named_with_the_remedy(export, monkeypatch):
+    monkeypatch.setattr("tokenizers.__version__", "1.0.1")
+    with pytest.raises(InputError, match='"tokenizers<1"'):
+        Predictor.load(export)

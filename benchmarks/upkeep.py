@@ -1,5 +1,6 @@
 """How `score` and `audit` grow with the rows."""
 
+import io
 import subprocess
 import sys
 import tempfile
@@ -62,6 +63,6 @@ def upkeep() -> Iterator[Comparison]:
 
 if __name__ == "__main__":
     started = time.perf_counter()
-    with redirect_stdout(None):
+    with redirect_stdout(io.StringIO()):
         assert main(sys.argv[1:]) == 0
     print(time.perf_counter() - started, own_peak_megabytes())

@@ -31,7 +31,7 @@ from .input_encoder import warn_of_cut_texts
 from .loading import HASH_PREFIX, EncoderIdentity, loading, modality_of, read_config
 from .own import OWN, own_backbone, stored_backbone
 from .pretrained import DEFAULT_ENCODERS, Network, Portable, load_pretrained
-from .sentences import require_short
+from .sentences import require_readable
 
 # %% ../../nbs/03_encoders/03_encoder.ipynb #490efd15
 _TORCH_FORMATS = (".bin", ".pt", ".pth")
@@ -170,7 +170,7 @@ class Encoder:
         prepare = self.network.prepare
         if prepare is None:
             texts = [str(item) for item in items]
-            require_short(texts)
+            require_readable(texts)
             return (texts[rows] for rows in blocks(len(texts), _TEXT_BATCH))
         batches = [items[rows] for rows in blocks(len(items), self.image_batch)]
         return _read_ahead(lambda item: prepare(open_image(item)), batches)
@@ -180,7 +180,7 @@ class Encoder:
 def accounted_for(items: Sequence[Any], encoder: Encoder) -> Iterator[None]:
     """A block in which these items are embedded."""
     if encoder.identity.modality == "text":
-        require_short(items)
+        require_readable(items)
         warn_of_cut_texts(encoder.network.token_limit, encoder.network.count_cut(items))
     with naming_all_unreadable(items):
         yield

@@ -20,7 +20,7 @@ from ..basics.errors import InputError, listed
 from ..basics.vectors import blocks
 from ..data.pictures import naming_all_unreadable
 from .loading import EncoderIdentity
-from .sentences import require_short
+from .sentences import require_readable
 
 # %% ../../nbs/03_encoders/19_input_encoder.ipynb #8e729280
 def checked_items(items: Sequence[Any], modality: str) -> list[Any]:
@@ -71,7 +71,7 @@ class InputEncoder(ABC):
         """The vectors of any number of inputs, which are checked first."""
         items = checked_items(items, self.identity.modality)
         if self.identity.modality == "text":
-            require_short(items)
+            require_readable(items)
             warn_of_cut_texts(self.token_limit, self.count_cut(items))
 
         vectors = []

@@ -19,7 +19,7 @@ from ..basics.vectors import blocks
 from ..data.pictures import Framing, open_image
 from .input_encoder import InputEncoder
 from .loading import EncoderIdentity
-from .sentences import SPECIAL_TOKENS, require_short
+from .sentences import SPECIAL_TOKENS, require_readable
 
 # %% ../../nbs/03_encoders/22_onnx_encoder.ipynb #9add0dfc
 NETWORK_FILE = "encoder.onnx"
@@ -84,7 +84,7 @@ class OnnxEncoder(InputEncoder):
         return truncation and truncation["max_length"]
 
     def _tokens(self, texts: Sequence[str]) -> list[Any]:
-        require_short(texts)
+        require_readable(texts)
         return self._tokenizer.encode_batch_fast([self.preparation.prompt + text for text in texts])
 
     def count_cut(self, texts: Sequence[str]) -> int:

@@ -23,7 +23,7 @@ from fsgraph.encoders.loading import (
     read_config,
     require_no_code,
 )
-from .sentences import require_short
+from .sentences import require_readable
 
 # %% ../../nbs/03_encoders/08_text_side.ipynb #52378709
 IMAGE_TEXT_TYPES = ("siglip", "siglip2", "clip")
@@ -45,7 +45,7 @@ def embed_captions(
     identity: EncoderIdentity, captions: Sequence[str], device: str | None
 ) -> Tensor:
     """`[n, dim]`, from an encoder that has a text side."""
-    require_short(captions)
+    require_readable(captions)
     with loading(identity.name):
         import transformers
 

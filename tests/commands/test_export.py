@@ -60,9 +60,7 @@ def test_texts_get_the_models_answers(model, export):
         assert np.allclose(
             predictor.predict_proba(TEXTS, **options), expected, atol=2e-3, equal_nan=True
         )
-    assert (
-        predictor.predict(TEXTS, reject=0.1).tolist() == model.predict(TEXTS, reject=0.1).tolist()
-    )
+    assert list(predictor.predict(TEXTS, reject=0.1)) == list(model.predict(TEXTS, reject=0.1))
     for method in ("predict_top", "predict_ancestor"):
         tables = [getattr(one, method)(TEXTS) for one in (predictor, model)]
         pd.testing.assert_frame_equal(*tables, atol=2e-3)
@@ -216,3 +214,9 @@ def test_a_later_tokenizers_is_named_with_the_remedy(export, monkeypatch):
     monkeypatch.setattr("tokenizers.__version__", "1.0.1")
     with pytest.raises(InputError, match='"tokenizers<1"'):
         Predictor.load(export)
+
+
+def test_half_a_character_is_refused_by_both(model, export):
+    for one in (model, Predictor.load(export)):
+        with pytest.raises(InputError, match="half of a character"):
+            one.predict(["bread", "caf\udce9"])

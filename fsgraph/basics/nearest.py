@@ -143,9 +143,11 @@ class IndexedSearch:
 
         if is_a_worker():
             faiss.omp_set_num_threads(1)  # for this thread alone
-        options = faiss.SearchParametersIVF(nprobe=self.clusters_searched)
+        options = faiss.SearchParametersIVF()
+        options.nprobe = self.clusters_searched
         if among is not None:
-            selector = faiss.IDSelectorBitmap(np.packbits(among, bitorder="little"))
+            bits = np.packbits(among, bitorder="little")
+            selector = faiss.IDSelectorBitmap(len(bits), faiss.swig_ptr(bits))
             options.sel = selector  # which does not keep it alive
         _, found = self.index.search(queries, count, params=options)
         # -1 fills the row if those clusters hold too few points. Any point will do in its place.

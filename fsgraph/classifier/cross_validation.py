@@ -8,7 +8,7 @@ __all__ = ['NEVER', 'DEVIATION_AFTER_TUNING', 'CrossValidation', 'cross_validate
 
 # %% ../../nbs/07_classifier/06_cross_validation.ipynb #01839ed8
 from collections.abc import Sequence
-from dataclasses import dataclass, replace
+from dataclasses import dataclass
 
 import numpy as np
 

@@ -25,6 +25,11 @@ def test_the_index_gives_nearly_the_answers_of_the_exact_search(
     answers = pickle.loads(pickle.dumps(indexed)).predict(held_out.features)
     assert np.mean(answers == exact_answers) > 0.95
 
+    x = held_out.features[:50]
+    cosines = indexed.model_.points.space(x.numpy()) @ indexed.model_.points.z.T
+    shown = [found[0]["similarity"] for found in indexed.explain(x, nearest=1).nearest]
+    assert np.allclose(shown, cosines.max(1), atol=1e-5)
+
 
 def test_a_fold_that_shares_the_index_knows_nothing_of_its_held_out_rows(baseline, monkeypatch):
     monkeypatch.setattr(nearest, "MOST_EXACT_POINTS", 100)

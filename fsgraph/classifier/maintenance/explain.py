@@ -33,9 +33,12 @@ def nearest_examples(model: Model, z: np.ndarray, count: int) -> Iterator[list[d
     if count == 0:
         yield from ([] for _ in z)
         return
-    for query, found in zip(z, points.search(z, count, among=is_an_input)):
+    # An index is rough about the order, so it is asked for more than are shown.
+    candidates = np.clip(points.geometry.neighbours, count, is_an_input.sum())
+    for query, of_query in zip(z, points.search(z, int(candidates), among=is_an_input)):
+        found = np.unique(of_query)
         cosines = points.z[found] @ query
-        order = np.argsort(-cosines)
+        order = np.argsort(-cosines, kind="stable")[:count]
         rows = model.corpus.examples[places[found[order]]]
         labels = rows.labels if model.sets is None else map(sorted, rows.labels)
         columns = zip(rows.ids, labels, cosines[order].tolist(), rows.contents)

@@ -77,9 +77,6 @@ def encoder_of(meta: Mapping[str, Any]) -> EncoderIdentity | None:
             f"The feature set's record of its encoder is damaged ({error})."
         ) from error
 
-# %% ../../nbs/03_encoders/11_loading.ipynb #b9293806
-#| exports
-
 # %% ../../nbs/03_encoders/11_loading.ipynb #4508b789
 def quiet_transformers() -> None:
     """Turn off the library's progress bars, its notes on loading, and its requests to the hub."""

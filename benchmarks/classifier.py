@@ -97,7 +97,7 @@ def classifier() -> Iterator[Comparison]:
     size = "a million rows in 10,000 classes"
     yield Comparison(
         f"GraphClassifier.fit, {size}",
-        against=f"at {RELEASE}",
+        against=f"the same fit at {RELEASE}",
         ours=largest.fit,
         theirs=as_released.fit,
         faster=2,

@@ -56,6 +56,7 @@ def measure(nodes: int, synonyms: int, examples: int) -> dict[str, float]:
     model = GraphClassifier(LabelGraph(Taxonomy(tuple(every))), classes="leaves", encoder=encoder)
     started = time.process_time()
     model.fit(texts[:examples], y[:examples].astype(str))
+    model.predict(texts[-1:])  # the first answer finishes the fit's work
     fitted = time.process_time()
     model.predict(texts[examples:])
     answer = 1000 * (time.process_time() - fitted) / QUERIES

@@ -91,9 +91,11 @@ def classifier() -> Iterator[Comparison]:
                 f"{work}, {size}", against=against, ours=ours, theirs=theirs, unit=unit, within=10
             )
 
-    largest = costs_of(1_000_000, 10_000)
+    # Fresh gigabytes come at a speed that varies from run to run, so the two take turns, twice.
     with released() as environment:
-        as_released = costs_of(1_000_000, 10_000, environment=environment)
+        runs = [costs_of(1_000_000, 10_000, environment=one) for one in [None, environment] * 2]
+    largest = min(runs[0::2], key=lambda costs: costs.fit)
+    as_released = min(runs[1::2], key=lambda costs: costs.fit)
     size = "a million rows in 10,000 classes"
     yield Comparison(
         f"GraphClassifier.fit, {size}",

@@ -1894,8 +1894,6 @@ d = { 'settings': {'branch': 'main', 'doc_baseurl': '/', 'doc_host': '', 'git_ur
                                                                                          'fsgraph/classifier/space.py'),
                                           'fsgraph.classifier.space.Points.scale': ( '07_classifier/space.html#points.scale',
                                                                                      'fsgraph/classifier/space.py'),
-                                          'fsgraph.classifier.space.Points.search': ( '07_classifier/space.html#points.search',
-                                                                                      'fsgraph/classifier/space.py'),
                                           'fsgraph.classifier.space.Points.shares': ( '07_classifier/space.html#points.shares',
                                                                                       'fsgraph/classifier/space.py'),
                                           'fsgraph.classifier.space.Points.space': ( '07_classifier/space.html#points.space',

@@ -53,7 +53,9 @@ class MappedRows:
         mapped = np.flatnonzero(~is_last)
 
         def fill(block: slice) -> None:
-            rows[mapped[block]] = self.mapping(self.source[self.places[flat[mapped[block]]]])
+            filled = mapped[block]
+            places = self.places[flat[filled]]
+            rows[filled] = self.mapping(self.source[places])
 
         list(in_parallel(fill, blocks(len(mapped), ROWS_MAPPED_AT_ONCE)))
         return rows.reshape(*numbers.shape, self.shape[1])
@@ -97,8 +99,10 @@ class ExactSearch:
             found = _largest(cosines, count)
             return block.start + found, np.take_along_axis(cosines, found, axis=1)
 
-        of_blocks = in_parallel(nearest_in, blocks(len(self.points), MOST_COSINES // len(queries)))
-        found, cosines = map(np.hstack, zip(*of_blocks))
+        points_at_once = MOST_COSINES // len(queries)
+        of_blocks = list(in_parallel(nearest_in, blocks(len(self.points), points_at_once)))
+        found = np.hstack([rows for rows, _ in of_blocks])
+        cosines = np.hstack([values for _, values in of_blocks])
         return np.take_along_axis(found, _largest(cosines, count), axis=1)
 
 # %% ../../nbs/10_basics/21_nearest.ipynb #6ba36e19

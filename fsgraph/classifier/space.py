@@ -192,10 +192,11 @@ class Gallery:
     totals: np.ndarray
     input_means: np.ndarray
     scale: float
+    is_rough = False  # with no annotation, so that an export does not store it
 
     @cached_property
     def search(self) -> Search:
-        return search_among(self.z)
+        return search_among(self.z, is_rough=self.is_rough)
 
 # %% ../../nbs/07_classifier/02_space.ipynb #0c246b0c
 MOST_KEPT_VALUES = 10**8  # of the points, if they have an index; that is 400 MB
@@ -277,10 +278,6 @@ class Points(Gallery):
         z = MappedRows(self.examples.source, self.examples.places, space, of_names)
         are_too_many = needs_an_index(len(z)) and math.prod(z.shape) > MOST_KEPT_VALUES
         return z if are_too_many else np.asarray(z)
-
-    @cached_property
-    def search(self) -> Search:
-        return search_among(self.z, is_rough=self.is_rough)
 
     def sums(self, numbers: np.ndarray, weights: np.ndarray) -> np.ndarray:
         """`[classes, dim]`: the sum of each class's points among these, by their `weights`."""
@@ -393,7 +390,7 @@ MOST_VALUES_PER_SIGNAL = 2**20
 
 def query_blocks(x: np.ndarray, points: Gallery, texts: Any = None) -> Iterator[Queries]:
     """The rows of `x`, in blocks so that any number of them takes the same memory."""
-    if needs_an_index(len(points.codes), is_rough=True):
+    if needs_an_index(len(points.codes), is_rough=points.is_rough):
         _ = points.search  # any index is built now, and not by each thread that takes a block
     size = int(np.clip(MOST_VALUES_PER_SIGNAL // len(points.classes), 1, MOST_QUERIES_AT_ONCE))
     for block in blocks(len(x), size):

@@ -10,6 +10,7 @@ import torch
 
 from fsgraph import FeatureSet, GraphClassifier, embed
 from fsgraph.basics.errors import InputError
+from fsgraph.basics.runtime import in_float32
 
 pytestmark = pytest.mark.usefixtures("embedded", "in_a_folder")
 
@@ -241,10 +242,10 @@ def test_a_dataframe_is_embedded_as_its_file_is(cli):
 def test_a_dataframe_of_images_gives_its_paths(encoder, toy_benchmark):
     files = sorted(toy_benchmark.glob("test/*/*"))[::40]
     photos = pd.DataFrame({"kind": [file.parent.name for file in files], "photo": files})
-    data = embed(photos[["photo"]], encoder)
+    with in_float32(True):  # as an answer is, on any processor
+        data = embed(photos[["photo"]], encoder)
     model = GraphClassifier(encoder=encoder).fit(photos[["photo"]], photos.kind)
-    # `embed` uses bfloat16 where the processor has it, and an answer never does.
-    assert np.allclose(model.predict_proba(photos), model.predict_proba(data.features), atol=0.01)
+    assert np.array_equal(model.predict_proba(photos), model.predict_proba(data.features))
 
 
 def test_fasttexts_labels_are_no_part_of_what_is_classified(cli, write, model, embedded):

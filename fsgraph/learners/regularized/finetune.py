@@ -168,7 +168,8 @@ class FineTune(Walks):
     def has_closed_form(self, episodes: Episodes) -> bool:
         """Whether J is the usual one, on a small support. A subclass may have changed J."""
         _, examples, dim = episodes.support.shape
-        usual_fit = self.head == "cosine" and not self.with_base
+        fits_base = self.with_base and len(self.means) > 0
+        usual_fit = self.head == "cosine" and not fits_base
         is_anchored_cosine = self.form == "anchored" and self.graph_similarity == "cosine"
         usual_graph = self.penalty is None or is_anchored_cosine
         return type(self) is FineTune and usual_fit and usual_graph and examples <= dim

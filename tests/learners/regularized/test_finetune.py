@@ -105,7 +105,7 @@ def test_the_chunk_can_be_read_at_any_time_and_shrinks_for_the_joint_form(base, 
 def test_only_a_graph_needs_base_classes(base, graph, episodes):
     nothing = base[base.labels == "no such class"]
     adapted = scores_after(FineTune(with_base=True), nothing, [None], episodes)
-    assert torch.allclose(adapted, scores_after(FineTune(), nothing, [None], episodes), atol=1e-4)
+    assert torch.equal(adapted, scores_after(FineTune(), nothing, [None], episodes))
     with pytest.raises(InputError, match="needs base classes"):
         FineTune().prepare(nothing, graph)
 
